@@ -1,0 +1,73 @@
+// Elementwise arithmetic, with broadcasting.
+#pragma once
+
+#include <switchback/ops/operand.hpp>
+
+namespace switchback {
+
+namespace ops {
+extern const Op add;
+extern const Op subtract;
+extern const Op multiply;
+extern const Op divide;
+extern const Op negate;
+extern const Op chain;
+}  // namespace ops
+
+template <class A, class B>
+requires Operands<A, B> Tensor operator+(A&& a, B&& b) {
+  return detail::apply(ops::add, std::forward<A>(a), std::forward<B>(b));
+}
+
+template <class A, class B>
+requires Operands<A, B> Tensor operator-(A&& a, B&& b) {
+  return detail::apply(ops::subtract, std::forward<A>(a), std::forward<B>(b));
+}
+
+template <class A, class B>
+requires Operands<A, B> Tensor operator*(A&& a, B&& b) {
+  return detail::apply(ops::multiply, std::forward<A>(a), std::forward<B>(b));
+}
+
+/// True division: integers give float64.
+template <class A, class B>
+requires Operands<A, B> Tensor operator/(A&& a, B&& b) {
+  return detail::apply(ops::divide, std::forward<A>(a), std::forward<B>(b));
+}
+
+inline Tensor operator-(Tensor x) {
+  return detail::apply(ops::negate, std::move(x));
+}
+
+inline Tensor operator+(Tensor x) {
+  return x;
+}
+
+template <TensorLike B>
+Tensor& operator+=(Tensor& a, B&& b) {
+  return a = a + std::forward<B>(b);
+}
+
+template <TensorLike B>
+Tensor& operator-=(Tensor& a, B&& b) {
+  return a = a - std::forward<B>(b);
+}
+
+template <TensorLike B>
+Tensor& operator*=(Tensor& a, B&& b) {
+  return a = a * std::forward<B>(b);
+}
+
+template <TensorLike B>
+Tensor& operator/=(Tensor& a, B&& b) {
+  return a = a / std::forward<B>(b);
+}
+
+/// The product in the chain rule. It is 0 where the adjoint is 0, whatever the slope, and where an
+/// infinite adjoint meets a slope of 0.
+template <class A, class B>
+requires Operands<A, B> Tensor chain(A&& adjoint, B&& slope) {
+  return detail::apply(ops::chain, std::forward<A>(adjoint), std::forward<B>(slope));
+}
+
+}  // namespace switchback

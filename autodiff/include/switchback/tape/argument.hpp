@@ -1,0 +1,101 @@
+// How a caller's point becomes tensors, and how results return in the caller's type.
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <switchback/tape/params.hpp>
+#include <switchback/tape/xtensor.hpp>
+#include <vector>
+
+namespace switchback {
+
+/// Specialized for each type X that an objective can be differentiated at:
+///
+///     Seen      what the objective receives
+///     Result    the type of a gradient or a minimizer
+///     Value     the type of the objective's value
+///     blocks    splits a point into tensors
+///     seen, result, value    put tensors together again, in the form of the point `like`
+///     name      what to call a block in a message
+template <class X>
+struct Argument;
+
+template <class X>
+concept Point = requires {
+  typename Argument<X>::Seen;
+};
+
+template <Point X>
+using ResultFor = typename Argument<X>::Result;
+
+namespace detail {
+
+template <class X>
+struct OneBlock {
+  using Seen = Tensor;
+
+  static std::vector<Tensor> blocks(const X& point) { return {Tensor(point)}; }
+  static Tensor seen(const X& /*like*/, std::vector<Tensor> blocks) { return std::move(blocks[0]); }
+  static std::string name(const X& /*like*/, std::size_t /*block*/) { return "x"; }
+};
+
+/// A container that owns floating-point elements, such as xarray, xtensor and xtensor_fixed.
+template <class X>
+concept FloatingContainer =
+    std::floating_point<typename X::value_type> && std::same_as<X, typename X::temporary_type>;
+
+template <class X>
+struct ContainerFor {
+  using type =
+      xt::xarray<std::conditional_t<std::same_as<typename X::value_type, float>, float, double>>;
+};
+
+template <FloatingContainer X>
+struct ContainerFor<X> {
+  using type = X;
+};
+
+}  // namespace detail
+
+template <>
+struct Argument<Tensor> : detail::OneBlock<Tensor> {
+  using Result = Tensor;
+  using Value = Tensor;
+
+  static Tensor result(const Tensor& like, std::vector<Tensor> blocks) {
+    return seen(like, std::move(blocks));
+  }
+  static Tensor value(Tensor value) { return value; }
+};
+
+template <XtensorExpression X>
+struct Argument<X> : detail::OneBlock<X> {
+  using Result = typename detail::ContainerFor<X>::type;
+  using Value = double;
+
+  static Result result(const X& /*like*/, const std::vector<Tensor>& blocks) {
+    return Result(blocks[0].template array<typename Result::value_type>());
+  }
+  static double value(const Tensor& value) { return value.item(); }
+};
+
+template <>
+struct Argument<Params> {
+  using Seen = Params;
+  using Result = Params;
+  using Value = double;
+
+  static std::vector<Tensor> blocks(const Params& point) { return point.values(); }
+  static Params seen(const Params& like, std::vector<Tensor> blocks) {
+    return like.with_values(std::move(blocks));
+  }
+  static Params result(const Params& like, std::vector<Tensor> blocks) {
+    return like.with_values(std::move(blocks));
+  }
+  static double value(const Tensor& value) { return value.item(); }
+  static std::string name(const Params& like, std::size_t block) {
+    return like.begin()[static_cast<std::ptrdiff_t>(block)].name;
+  }
+};
+
+}  // namespace switchback
