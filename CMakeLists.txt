@@ -2,20 +2,37 @@ cmake_minimum_required(VERSION 3.21)
 project(Switchback VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Automatic differentiation and optimization for C++20")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+# A project that adds this one as a subdirectory gets the libraries and nothing else.
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  option(BUILD_TESTING "Build the tests and benchmarks" ON)
+  option(SWITCHBACK_EXAMPLES "Build the examples" ON)
+  option(SWITCHBACK_WERROR "Treat warnings as errors" OFF)
+  include(.cmake/Ccache.cmake)
 endif()
-
-option(BUILD_TESTING "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(SWITCHBACK_WERROR "Treat warnings as errors" OFF)
 
 include(GNUInstallDirs)
 include(.cmake/Dependencies.cmake)
 include(.cmake/Targets.cmake)
 
-add_subdirectory(autodiff)
+add_library(switchback_switchback INTERFACE)
+switchback_export(switchback)
+foreach(library autodiff optim models)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${library}/CMakeLists.txt)
+    add_subdirectory(${library})
+    target_link_libraries(switchback_switchback INTERFACE Switchback::${library})
+  endif()
+endforeach()
 
-if(BUILD_TESTING)
+include(.cmake/Package.cmake)
+
+if(PROJECT_IS_TOP_LEVEL AND SWITCHBACK_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()

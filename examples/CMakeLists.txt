@@ -1,0 +1,1 @@
+switchback_programs(examples example .)
