@@ -10,6 +10,7 @@
 #include <switchback/ops/exponential.hpp>
 #include <switchback/ops/matmul.hpp>
 #include <switchback/ops/power.hpp>
+#include <switchback/ops/random.hpp>
 #include <switchback/ops/reduction.hpp>
 #include <switchback/ops/selection.hpp>
 #include <switchback/ops/shape.hpp>
