@@ -1,0 +1,28 @@
+// A step rule of your own, plugged into one of the library's directions.
+#include <optional>
+#include <switchback/switchback.hpp>
+
+namespace sb = switchback;
+
+/// Halves the step until the objective falls by enough.
+struct Halving {
+  double enough = 1e-4;
+
+  std::optional<double> search(sb::Line& line) const {
+    for (double step = line.guess(); line.distinct(0, step); step /= 2) {
+      if (line.at(step).change <= enough * step * line.slope()) {
+        return step;
+      }
+    }
+    return std::nullopt;
+  }
+};
+
+int main() {
+  const auto valley = [](const sb::Tensor& x) {
+    return 100 * square(x[1] - square(x[0])) + square(1 - x[0]);
+  };
+  const auto fit = sb::minimize(valley, xt::xarray<double>{-1.2, 1}, sb::LBFGS{.step = Halving{}});
+  fmt::print("{}\n", fit);
+  return fit.converged() ? 0 : 1;
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <switchback/optim/direction.hpp>
+#include <switchback/optim/step_rules.hpp>
+
+namespace switchback {
+
+/// Any direction with any step rule. The library's methods convert to this, and yours can.
+struct Method {
+  AnyDirection direction;
+  Step step = Wolfe{};
+};
+
+}  // namespace switchback

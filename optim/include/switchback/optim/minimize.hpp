@@ -1,0 +1,94 @@
+#pragma once
+
+#include <concepts>
+#include <switchback/optim/mean_over.hpp>
+#include <switchback/optim/methods.hpp>
+#include <switchback/optim/problem.hpp>
+#include <switchback/tape/flat.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace switchback {
+
+namespace detail {
+
+template <class F>
+concept OverExamples = is_mean_over<std::remove_cvref_t<F>>;
+
+template <class F, class X>
+concept Optimizable = Point<X> &&(OverExamples<F> || ObjectiveOf<F, X>);
+
+template <class M>
+concept Stochastic = M::stochastic;
+
+/// What a braced list of options means.
+template <class F, class M>
+using OptionsFor = std::conditional_t<OverExamples<F> && Stochastic<M>, BatchOptions, Options>;
+
+template <class F, Point X>
+Problem flat_problem(Goal goal, F& objective, const Flat<X>& flat) {
+  Problem problem{.start = flat.start(), .goal = goal, .float32 = float32_ranges(flat.layout())};
+  if constexpr (OverExamples<F>) {
+    problem.examples = objective.examples;
+    problem.objective = [&](std::span<const double> x, Rows rows, std::span<double> gradient) {
+      const Tensor batch = rows_tensor(rows);
+      const auto batch_mean = [&](typename Argument<X>::Seen& point) {
+        return objective.batch_mean(point, batch);
+      };
+      return flat.value_and_grad(batch_mean, x, gradient);
+    };
+  } else {
+    problem.objective = [&](std::span<const double> x, Rows /*rows*/, std::span<double> gradient) {
+      return flat.value_and_grad(objective, x, gradient);
+    };
+  }
+  return problem;
+}
+
+template <class F, Point X, class O>
+Result<ResultFor<X>> optimize(Goal goal, F& objective, const X& start, const Method& method,
+                              const O& options) {
+  static_assert(OverExamples<F> || !std::same_as<O, BatchOptions>,
+                "mini-batches need an objective made by mean_over(n, f)");
+  const Flat<X> flat(start);
+  FlatResult found = optimize(flat_problem(goal, objective, flat), method, options);
+  Result<ResultFor<X>> result{found, flat.restore(found.x), flat.restore(found.gradient)};
+  result.history.reserve(found.history.size());
+  for (auto& [x, value, largest_gradient, step] : found.history) {
+    result.history.push_back({flat.restore(std::exchange(x, {})), value, largest_gradient, step});
+  }
+  return result;
+}
+
+}  // namespace detail
+
+/// Looks for a local minimum of `objective` from `start`. The result's status says how that went.
+///
+/// The options are BatchOptions for SGD over `mean_over`, and Options otherwise. Name their type to
+/// run any method either way.
+template <Point X, detail::Optimizable<X> F, std::convertible_to<Method> M,
+          class O = detail::OptionsFor<F, M>>
+Result<ResultFor<X>> minimize(F&& objective, const X& start, const M& method,
+                              const O& options = {}) {
+  return detail::optimize(detail::Goal::minimum, objective, start, method, options);
+}
+
+template <Point X, detail::Optimizable<X> F>
+Result<ResultFor<X>> minimize(F&& objective, const X& start, const Options& options = {}) {
+  return minimize(objective, start, LBFGS{}, options);
+}
+
+/// As `minimize`, for a maximum. The result holds the objective's own value and gradient.
+template <Point X, detail::Optimizable<X> F, std::convertible_to<Method> M,
+          class O = detail::OptionsFor<F, M>>
+Result<ResultFor<X>> maximize(F&& objective, const X& start, const M& method,
+                              const O& options = {}) {
+  return detail::optimize(detail::Goal::maximum, objective, start, method, options);
+}
+
+template <Point X, detail::Optimizable<X> F>
+Result<ResultFor<X>> maximize(F&& objective, const X& start, const Options& options = {}) {
+  return maximize(objective, start, LBFGS{}, options);
+}
+
+}  // namespace switchback

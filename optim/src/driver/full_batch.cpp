@@ -1,0 +1,98 @@
+// A run that sees the whole objective at each step.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "driver/run.hpp"
+#include "require.hpp"
+#include "stopping/convergence.hpp"
+
+namespace switchback::detail {
+
+namespace {
+
+class FullBatchRun final : public Run {
+ public:
+  FullBatchRun(const Problem& problem, const Method& method, const Options& options)
+      : Run(problem, method, options.stop, options.history, options.callback),
+        max_iterations_(options.max_iterations),
+        searches_(method.step.searches()),
+        convergence_(objective(), problem.start, options.tolerance) {}
+
+ private:
+  void evaluate(Sample& sample, std::size_t /*iteration*/) override {
+    objective().evaluate(sample);
+  }
+
+  std::optional<Stop> review() override {
+    if (std::optional<Stop> stop = iteration() == 0 ? review_start() : review_step()) {
+      return stop;
+    }
+    if (std::optional<Stop> stop = ask_rules(here().value)) {
+      return stop;
+    }
+    if (stuck()) {
+      return at_dead_end();
+    }
+    return iteration() < max_iterations_ ? std::nullopt : std::optional(out_of_iterations());
+  }
+
+  std::optional<Stop> review_start() {
+    start_value_ = here().value;
+    start_gradient_ = here().largest_gradient;
+    lowest_value_ = start_value_;
+    lowest_gradient_ = start_gradient_;
+    return start_gradient_ == 0 ? std::optional(at_dead_end()) : std::nullopt;
+  }
+
+  std::optional<Stop> review_step() {
+    const bool record = here().value < lowest_value_ || here().largest_gradient < lowest_gradient_;
+    lowest_value_ = std::min(lowest_value_, here().value);
+    lowest_gradient_ = std::min(lowest_gradient_, here().largest_gradient);
+    idle_ = record ? 0 : idle_ + 1;
+    unmoved_ = last_step() > 0 && here().x == before().x ? unmoved_ + 1 : 0;
+    return convergence_.check(here(), iterate(), idle_);
+  }
+
+  /// A line search can wander in rounding noise for ever. Scheduled steps may climb for a long time
+  /// and recover, so they are stuck only when they no longer change x.
+  [[nodiscard]] bool stuck() const {
+    return searches_ ? idle_ >= 50 + iteration() / 3 : unmoved_ >= 50;
+  }
+
+  Stop at_dead_end() override {
+    return convergence_.at_dead_end(here(), start_value_, iteration());
+  }
+
+  [[nodiscard]] Stop out_of_iterations() const {
+    const double growth = here().largest_gradient / start_gradient_;
+    if (growth > 1e6 && here().value > std::max(start_value_, before().value)) {
+      return {
+          Status::diverged,
+          fmt::format("the value keeps worsening and the gradient has grown {:.1e} times; try a "
+                      "step below {:g}",
+                      growth, last_step())};
+    }
+    return {Status::budget_spent,
+            fmt::format("max_iterations, {}, came before convergence", max_iterations_)};
+  }
+
+  std::size_t max_iterations_;
+  bool searches_;
+  Convergence convergence_;
+  double start_value_ = 0;
+  double start_gradient_ = 0;
+  double lowest_value_ = 0;
+  double lowest_gradient_ = 0;
+  std::size_t idle_ = 0;     ///< steps since either of the two was lowered
+  std::size_t unmoved_ = 0;  ///< steps since x changed
+};
+
+}  // namespace
+
+FlatResult optimize(const Problem& problem, const Method& method, const Options& options) {
+  require_fraction("Options: tolerance", options.tolerance);
+  return FullBatchRun(problem, method, options).to_the_end();
+}
+
+}  // namespace switchback::detail

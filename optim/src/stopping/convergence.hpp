@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <switchback/optim/iterate.hpp>
+#include <switchback/optim/status.hpp>
+
+#include "objective.hpp"
+#include "stopping/survey.hpp"
+#include "stopping/trail.hpp"
+
+namespace switchback::detail {
+
+/// The only source of `converged`. It chooses how near a minimum must be, and when a survey is
+/// worth its evaluations.
+class Convergence {
+ public:
+  Convergence(Objective& objective, View start, double tolerance);
+
+  /// After each step. `idle` counts the steps since the value or the gradient last set a record.
+  std::optional<Stop> check(const Sample& here, const Iterate& at, std::size_t idle);
+
+  /// When the run can go no further: `converged` if only rounding stands in the way.
+  Stop at_dead_end(const Sample& here, double start_value, std::size_t iteration);
+
+ private:
+  /// The lengths that a distance is held against.
+  struct Scales {
+    double size = 0;    ///< of x's largest element
+    double travel = 0;  ///< of the element that is furthest from its start
+  };
+
+  [[nodiscard]] Scales scales_at(View x) const;
+  [[nodiscard]] double radius(std::size_t i, double x, Scales scales, double slack) const;
+  void note_curvature(const Iterate& at);
+  [[nodiscard]] double radii_to_go(const Sample& here, Scales scales) const;
+  [[nodiscard]] bool stayed_in_box(const Iterate& at, Scales scales) const;
+  std::optional<Stop> confirm(const Sample& here, Scales scales, std::size_t iteration);
+  Survey look(const Sample& here, Scales scales, double slack, std::size_t iteration);
+  [[nodiscard]] Stop converged(std::string_view remark) const;
+
+  Objective& objective_;
+  View start_;
+  double tolerance_;
+  std::array<double, 10> curvatures_{};  ///< along the latest steps
+  Trail trail_;
+  double slack_ = 1;   ///< a factor on the tolerance
+  double demand_ = 1;  ///< survey once `radii_to_go` is below this
+  std::size_t next_idle_survey_ = 0;
+  double surveyed_radius_ = 0;
+};
+
+}  // namespace switchback::detail

@@ -1,0 +1,231 @@
+// If a mean of gradients from the box is 0, the box holds a stationary point, whether the objective
+// is smooth, kinked, singular or noisy. If none is, the mean r nearest to 0 points the way down. So
+// we walk to the box's wall along -r. If the objective still falls there, there is no minimum here;
+// if not, that gradient joins the others and shrinks r. On a quadratic this is the minimal residual
+// method, which cancels the steep directions first and so uncovers the shallow ones.
+#include "stopping/survey.hpp"
+
+#include <algorithm>
+#include <switchback/ops/random.hpp>
+
+#include "stopping/hull.hpp"
+
+namespace switchback::detail {
+
+namespace {
+
+// Sizes of r, element by element, relative to how much the gradient varies over the box.
+constexpr double rounding_level = 1e-11;
+constexpr double wanted_level = 1e-5;
+constexpr double required_level = 1e-3;
+
+constexpr std::size_t most_samples = 40;
+
+class Surveyor {
+ public:
+  Surveyor(Objective& objective, const Sample& centre, View radius)
+      : objective_(objective),
+        centre_(centre),
+        radius_(radius),
+        probe_(centre.x),
+        offset_(radius.size()),
+        swing_(radius.size()),
+        weight_(radius.size()),
+        residual_(radius.size()) {}
+
+  Survey run(View start, std::size_t effort) {
+    const Terrain terrain = classify(start, effort);
+    return {terrain, bend_, std::move(swing_)};
+  }
+
+ private:
+  Terrain classify(View start, std::size_t effort) {
+    if (!probe_both_ways() || !probe_at_random()) {
+      return Terrain::undefined;
+    }
+    if (on_plateau(start)) {
+      return Terrain::plateau;
+    }
+    choose_weights();
+    const Vector aside = probe_.gradient;
+    const std::size_t size = radius_.size();
+    const Terrain level = descend(centre_.gradient, std::min(2 * size, std::size_t{4}) + effort);
+    if (level != Terrain::minimum) {
+      return level;
+    }
+    if (!settle() || !within_swing()) {
+      return Terrain::slope;
+    }
+    // The centre's own gradient would hide a saddle, so look again without it.
+    const Terrain around = descend(aside, std::min(2 * size, std::size_t{4}) + effort / 2);
+    return around == Terrain::slope ? Terrain::saddle : around;
+  }
+
+  /// Samples at x + fraction offset.
+  bool probe(double fraction) {
+    add_scaled(centre_.x, fraction, offset_, probe_.x);
+    objective_.evaluate(probe_);
+    if (!probe_.finite()) {
+      return false;
+    }
+    for (std::size_t i = 0; i < swing_.size(); ++i) {
+      swing_[i] = std::max(swing_[i], std::abs(probe_.gradient[i] - centre_.gradient[i]));
+    }
+    return true;
+  }
+
+  bool probe_at_random() {
+    for (std::size_t i = 0; i < offset_.size(); ++i) {
+      const double draw = random_.uniform() - 0.5;
+      offset_[i] = std::copysign(radius_[i] * (0.5 + std::abs(draw)), draw);
+    }
+    return probe(1);
+  }
+
+  /// Measures the bend, g(x + d) + g(x - d) - 2 g(x), against the swing.
+  bool probe_both_ways() {
+    if (!probe_at_random()) {
+      return false;
+    }
+    const Vector ahead = probe_.gradient;
+    if (!probe(-1)) {
+      return false;
+    }
+    const double unit = normalizer(largest(radius_));
+    double bend = 0;
+    double swing = 0;
+    for (std::size_t i = 0; i < ahead.size(); ++i) {
+      bend += unit * radius_[i] * std::abs(ahead[i] + probe_.gradient[i] - 2 * centre_.gradient[i]);
+      swing += unit * radius_[i] * swing_[i];
+    }
+    bend_ = swing > 0 ? bend / swing : 0;
+    return true;
+  }
+
+  /// A gradient that underflowed looks like that of a parameter that does not matter, except that
+  /// the run has moved the parameter.
+  [[nodiscard]] bool on_plateau(View start) const {
+    bool all_flat = true;
+    for (std::size_t i = 0; i < swing_.size(); ++i) {
+      const bool flat = spread(i) < objective_.smallest(i);
+      if (flat && centre_.x[i] != start[i]) {
+        return true;
+      }
+      all_flat = all_flat && flat;
+    }
+    return all_flat;
+  }
+
+  [[nodiscard]] double spread(std::size_t i) const {
+    return std::max(swing_[i], std::abs(centre_.gradient[i]));
+  }
+
+  /// Units in which each element's curvature is about 1, so that none hides behind a steeper one.
+  void choose_weights() {
+    double unit = 0;
+    for (std::size_t i = 0; i < weight_.size(); ++i) {
+      weight_[i] = spread(i) > 0 ? std::sqrt(radius_[i]) / std::sqrt(spread(i)) : 0;
+      unit = std::max(unit, weight_[i] * spread(i));
+    }
+    scale(normalizer(unit), weight_, weight_);
+  }
+
+  void include(View gradient) {
+    Vector weighted(gradient.size());
+    std::ranges::transform(gradient, weight_, weighted.begin(), std::multiplies());
+    hull_.add(std::move(weighted));
+    hull_.nearest(residual_);
+    ++samples_;
+    double squared = 0;
+    for (std::size_t i = 0; i < residual_.size(); ++i) {
+      const double relative = weight_[i] > 0 ? residual_[i] / (weight_[i] * spread(i)) : 0;
+      if (std::abs(relative) > rounding_level) {
+        squared += relative * relative;
+      } else {
+        residual_[i] = 0;
+      }
+    }
+    level_ = std::sqrt(squared / static_cast<double>(residual_.size()));
+  }
+
+  /// Starts a hull from `gradient`, and takes up to `count` walks.
+  Terrain descend(View gradient, std::size_t count) {
+    hull_ = {};
+    samples_ = 0;
+    include(gradient);
+    while (level_ > 0 && samples_ <= std::min(count, most_samples)) {
+      if (const Terrain found = walk(); found != Terrain::minimum) {
+        return found;
+      }
+    }
+    return Terrain::minimum;
+  }
+
+  /// With many parameters r does not reach 0, but the smaller it gets, the less it can hide.
+  bool settle() {
+    const double wanted = std::max(wanted_level, std::sqrt(objective_.epsilon()));
+    while (level_ > wanted && samples_ <= most_samples) {
+      if (walk() != Terrain::minimum) {
+        return false;
+      }
+    }
+    return level_ <= required_level;
+  }
+
+  /// Walks to the wall along -r. Along a flat direction the slope is rounding noise of either sign,
+  /// so a fall must show at several places to count.
+  Terrain walk() {
+    double reach = 0;
+    const double unit = normalizer(largest(residual_));
+    const double weight_unit = normalizer(largest(weight_));
+    for (std::size_t i = 0; i < offset_.size(); ++i) {
+      offset_[i] = -(unit * residual_[i]) * (weight_unit * weight_[i]);
+      reach = std::max(reach, std::abs(offset_[i]) / radius_[i]);
+    }
+    const Vector direction = offset_;
+    scale(1 / reach, offset_, offset_);
+    for (const double fraction : {1.0, 0.89, 0.77, 0.63, 0.52, 0.41}) {
+      if (!probe(fraction)) {
+        return Terrain::undefined;
+      }
+      if (dot(probe_.gradient, direction) >= 0) {
+        include(probe_.gradient);
+        return Terrain::minimum;
+      }
+    }
+    return Terrain::slope;
+  }
+
+  /// Whether each element of the gradient varies enough over the box to reach 0.
+  [[nodiscard]] bool within_swing() const {
+    for (std::size_t i = 0; i < swing_.size(); ++i) {
+      if (std::abs(centre_.gradient[i]) > 2 * swing_[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Objective& objective_;
+  const Sample& centre_;
+  View radius_;
+  Random random_{0};
+  Sample probe_;
+  Vector offset_;
+  Vector swing_;
+  double bend_ = 0;
+  Vector weight_;
+  Hull hull_;
+  std::size_t samples_ = 0;
+  Vector residual_;   ///< r, weighted
+  double level_ = 0;  ///< the root mean square of r's relative sizes
+};
+
+}  // namespace
+
+Survey survey(Objective& objective, const Sample& centre, View start, View radius,
+              std::size_t effort) {
+  return Surveyor(objective, centre, radius).run(start, effort);
+}
+
+}  // namespace switchback::detail

@@ -1,0 +1,35 @@
+#include "stopping/trail.hpp"
+
+#include <algorithm>
+
+namespace switchback::detail {
+
+void Trail::note(const Sample& here, double travel) {
+  steepest_ = std::max(steepest_, here.largest_gradient);
+  const double stretch = travel / 50;
+  const auto near = [&](double a, double b) { return std::abs(a - b) <= stretch; };
+  if (!newer_ || !std::ranges::equal(here.x, newer_->x, near)) {
+    std::swap(older_, newer_);
+    newer_ = here;
+  }
+}
+
+bool Trail::faded(const Sample& here, View radii, View swing, double epsilon) const {
+  if (!older_) {
+    return false;
+  }
+  if (largest(swing) < 1e-250 * steepest_) {  // where exp underflows, its slope ends in a cliff
+    return true;
+  }
+  Vector s(here.x.size());
+  add_scaled(here.x, -1, older_->x, s);
+  const double length = norm(s);
+  scale(1 / length, s, s);
+  const double drop = older_->value - here.value - 8 * epsilon * std::abs(here.value);
+  const double along = std::max(std::abs(dot(older_->gradient, s)), drop / length) / length;
+  std::ranges::transform(s, s.begin(), [](double element) { return std::abs(element); });
+  const double across = dot(s, swing) / dot(s, radii);
+  return along < 64 * epsilon * across;
+}
+
+}  // namespace switchback::detail

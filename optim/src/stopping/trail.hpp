@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "objective.hpp"
+
+namespace switchback::detail {
+
+/// Remembers the last stretch of a run's path. Up close, a valley that falls for ever, ever more
+/// gently, looks like a line of minima; but a run that reaches a minimum comes down a slope that
+/// rounding does not hide.
+class Trail {
+ public:
+  /// `travel` is the distance from the start.
+  void note(const Sample& here, double travel);
+
+  /// Whether the curvature along the last stretch is lost in the rounding of the curvature across
+  /// it, which is the gradient's `swing` over the `radii`.
+  [[nodiscard]] bool faded(const Sample& here, View radii, View swing, double epsilon) const;
+
+ private:
+  double steepest_ = 0;
+  std::optional<Sample> older_;
+  std::optional<Sample> newer_;
+};
+
+}  // namespace switchback::detail

@@ -1,0 +1,30 @@
+// Passes over flat vectors.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace switchback::detail {
+
+using Vector = std::vector<double>;
+using View = std::span<const double>;
+
+double dot(View a, View b);
+
+/// The largest absolute value; NaN if an element is NaN or infinite.
+double largest(View a);
+
+/// The Euclidean norm, with no overflow or underflow on the way.
+double norm(View a);
+
+/// out = a + factor b. `out` may be `a` or `b`.
+void add_scaled(View a, double factor, View b, std::span<double> out);
+
+/// out = factor a. `out` may be `a`.
+void scale(double factor, View a, std::span<double> out);
+
+/// The power of two that brings a positive `size` near 1. Scaling by it rounds nothing.
+double normalizer(double size);
+
+}  // namespace switchback::detail
