@@ -1,6 +1,7 @@
 // Tensors, their operations, gradients and the gradient check.
 #pragma once
 
+#include <switchback/check/check_gradient.hpp>
 #include <switchback/engine/settings.hpp>
 #include <switchback/error.hpp>
 #include <switchback/format.hpp>
