@@ -1,0 +1,6 @@
+// Data files, and what models are built from.
+#pragma once
+
+#include <switchback/autodiff.hpp>
+#include <switchback/data/idx.hpp>
+#include <switchback/data/one_hot.hpp>
