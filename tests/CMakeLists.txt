@@ -44,3 +44,4 @@ foreach(library autodiff optim models)
 endforeach()
 
 switchback_programs(benchmarks bench benchmarks)
+add_subdirectory(programs)

@@ -1,0 +1,44 @@
+# Tests of whole programs, as users meet them.
+
+# The README's first C++ block must print its first text block.
+set(readme ${PROJECT_SOURCE_DIR}/README.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${readme})
+file(READ ${readme} text)
+foreach(language cpp text)
+  if(NOT text MATCHES "```${language}\n([^`]+)```")
+    message(FATAL_ERROR "README.md has no ${language} block for its test")
+  endif()
+  set(block "${CMAKE_MATCH_1}")
+  file(CONFIGURE OUTPUT readme.${language} CONTENT "@block@" @ONLY)
+endforeach()
+add_executable(readme ${CMAKE_CURRENT_BINARY_DIR}/readme.cpp)
+target_link_libraries(readme PRIVATE Switchback::switchback)
+switchback_own_flags(readme)
+add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:readme>
+         -DEXPECTED=${CMAKE_CURRENT_BINARY_DIR}/readme.text
+         -P ${CMAKE_CURRENT_SOURCE_DIR}/prints.cmake)
+
+add_test(NAME package COMMAND ${CMAKE_COMMAND}
+         -DBUILD=${PROJECT_BINARY_DIR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/package
+         -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS}
+         -Dxtensor_DIR=${xtensor_DIR} -Dfmt_DIR=${fmt_DIR}
+         -P ${PROJECT_SOURCE_DIR}/tests/package/run.cmake)
+
+# Never built: it gives lint a compile command for the user's project.
+add_library(package_sources OBJECT EXCLUDE_FROM_ALL ../package/core.cpp)
+target_link_libraries(package_sources PRIVATE Switchback::switchback)
+switchback_own_flags(package_sources)
+
+function(switchback_test_example name expected_output)
+  add_test(NAME example_${name} COMMAND example_${name})
+  set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected_output}")
+endfunction()
+
+if(SWITCHBACK_EXAMPLES)
+  switchback_test_example(rosenbrock "L-BFGS\nconverged")
+  switchback_test_example(three_verdicts "^pass.*\nfail.*\nundecided.*kink")
+  switchback_test_example(fashion_mnist "gradient check pass.*test accuracy (8[5-9]|9[0-9])\\.[0-9]%")
+  if(NOT EXISTS /usr/share/datasets/fashion-mnist)
+    set_tests_properties(example_fashion_mnist PROPERTIES DISABLED ON)
+  endif()
+endif()
