@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace switchback::detail {
+
+inline constexpr std::size_t cache_line = 64;
+
+constexpr std::size_t round_up(std::size_t value, std::size_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+/// Uninitialized memory that starts on a cache line. Large blocks are kept for reuse, up to a
+/// limit, because fresh pages cost more than most of what is computed in them.
+std::shared_ptr<void> allocate_aligned(std::size_t bytes);
+
+}  // namespace switchback::detail

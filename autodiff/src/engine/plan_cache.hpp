@@ -1,0 +1,44 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/plan.hpp"
+
+namespace switchback::detail {
+
+/// Everything that a plan depends on, as words. Numbers, data and slice starts are not in it.
+using Signature = std::vector<std::uint64_t>;
+
+/// A thread's plans, of which the least recently used are dropped.
+class PlanCache {
+ public:
+  static PlanCache& of_this_thread();
+
+  /// The plan with exactly this signature, or null.
+  std::shared_ptr<const Plan> find(const Signature& signature);
+  std::shared_ptr<const Plan> insert(const Signature& signature, Plan plan);
+
+  [[nodiscard]] PlanCacheCounters counters() const { return {hits_, misses_, entries_.size()}; }
+  void clear();
+
+ private:
+  struct Entry {
+    Signature signature;
+    std::shared_ptr<const Plan> plan;
+  };
+
+  std::list<Entry> entries_;  ///< latest first
+  std::unordered_map<std::string_view, std::list<Entry>::iterator> index_;
+  std::size_t bytes_ = 0;
+  std::size_t hits_ = 0;
+  std::size_t misses_ = 0;
+};
+
+/// The engine that this thread uses.
+Engine current_engine();
+
+}  // namespace switchback::detail

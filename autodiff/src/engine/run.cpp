@@ -1,0 +1,146 @@
+#include <omp.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory_resource>
+
+#include "engine/memory.hpp"
+#include "engine/plan.hpp"
+
+namespace switchback::detail {
+namespace {
+
+/// Where one thread is in a plan.
+struct Cursor {
+  std::byte* const* bases;
+  const std::ptrdiff_t* shifts;
+  std::array<std::ptrdiff_t, 3> counters{};
+
+  void set(Counter counter, std::size_t value) {
+    counters[static_cast<std::size_t>(counter)] = static_cast<std::ptrdiff_t>(value);
+  }
+
+  [[nodiscard]] std::byte* resolve(const Address& address) const {
+    return bases[address.base] +
+           (shifts[address.shift] + address.offset +
+            address.advance * counters[static_cast<std::size_t>(address.counter)]);
+  }
+};
+
+/// Counts through the outer loops like an odometer.
+void run_outer_loops(const Step& step, Pointers pointers) {
+  const auto move = [&](const StridedLoop& loop, std::ptrdiff_t count) {
+    for (std::size_t k = 0; k < pointers.size(); ++k) {
+      pointers[k] = static_cast<std::byte*>(pointers[k]) + count * loop.stride[k];
+    }
+  };
+  std::array<std::size_t, max_rank + 1> indices;  // NOLINT(*-member-init): only some are used
+  std::fill_n(indices.begin(), step.outer.size(), 0);
+  while (true) {
+    step.kernel(step.geometry, pointers);
+    std::size_t level = 0;
+    while (++indices[level] == step.outer[level].extent) {
+      move(step.outer[level], 1 - static_cast<std::ptrdiff_t>(indices[level]));
+      indices[level] = 0;
+      if (++level == step.outer.size()) {
+        return;
+      }
+    }
+    move(step.outer[level], 1);
+  }
+}
+
+void run_steps(const std::vector<Step>& steps, const Cursor& cursor) {
+  for (const Step& step : steps) {
+    const Pointers pointers{cursor.resolve(step.arrays[0]), cursor.resolve(step.arrays[1]),
+                            cursor.resolve(step.arrays[2]), cursor.resolve(step.arrays[3])};
+    if (step.outer.empty()) {
+      step.kernel(step.geometry, pointers);
+    } else {
+      run_outer_loops(step, pointers);
+    }
+  }
+}
+
+void run_chunk(const TileLoop& loop, std::size_t chunk, Cursor cursor) {
+  cursor.set(Counter::chunk, chunk);
+  run_steps(loop.opening, cursor);
+  const std::size_t end = std::min(loop.extent, (chunk + 1) * loop.chunk_rows);
+  for (std::size_t row = chunk * loop.chunk_rows; row < end; row += loop.tile_rows) {
+    cursor.set(Counter::row, row);
+    run_steps(row + loop.tile_rows <= end ? loop.body : loop.last_body, cursor);
+  }
+}
+
+/// Whether chunks that are not neighbours write to different memory.
+bool only_neighbours_overlap(const TileLoop& loop, const Cursor& cursor) {
+  return std::ranges::all_of(loop.overlaps, [&](const auto& pair) {
+    const std::ptrdiff_t distance = cursor.resolve(pair.first) - cursor.resolve(pair.second);
+    const auto half_chunk = static_cast<std::ptrdiff_t>(loop.chunk_rows / 2);
+    return std::abs(distance) <= half_chunk * std::abs(pair.first.advance);
+  });
+}
+
+void run_loop(const TileLoop& loop, const Cursor& cursor, std::size_t threads) {
+  const std::size_t chunks = loop.chunks();
+  const bool is_parallel = threads > 1 && chunks > 1 && only_neighbours_overlap(loop, cursor);
+  // Overlapping chunks take turns: first the even ones, then the odd.
+  const std::size_t turns = loop.overlaps.empty() ? 1 : 2;
+  for (std::size_t turn = 0; turn < turns; ++turn) {
+    if (is_parallel) {
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+      for (std::size_t chunk = turn; chunk < chunks; chunk += turns) {
+        Cursor own = cursor;
+        own.set(Counter::thread, static_cast<std::size_t>(omp_get_thread_num()));
+        run_chunk(loop, chunk, own);
+      }
+    } else {
+      for (std::size_t chunk = turn; chunk < chunks; chunk += turns) {
+        run_chunk(loop, chunk, cursor);
+      }
+    }
+  }
+}
+
+std::size_t thread_count(const Plan& plan) {
+  if (plan.max_chunks == 1) {
+    return 1;
+  }
+  return std::min(plan.max_chunks, static_cast<std::size_t>(omp_get_max_threads()));
+}
+
+std::byte* as_base(const void* array) {
+  // Steps write only to outputs and the workspace.
+  return static_cast<std::byte*>(const_cast<void*>(array));  // NOLINT(*-const-cast)
+}
+
+}  // namespace
+
+void run(const Plan& plan, std::span<const void* const> arrays) {
+  const std::size_t threads = thread_count(plan);
+  const auto workspace = allocate_aligned(plan.shared_bytes + threads * plan.scratch_bytes);
+
+  std::array<std::byte, 2048> stack;  // NOLINT(*-member-init): raw memory
+  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+  std::pmr::vector<std::byte*> bases(Address::first_input + arrays.size(), &memory);
+  bases[Address::workspace] = as_base(workspace.get());
+  bases[Address::literals] = as_base(plan.literals.data());
+  std::ranges::transform(arrays, bases.begin() + Address::first_input, as_base);
+
+  std::pmr::vector<std::ptrdiff_t> shifts(1 + plan.shifts.size(), &memory);
+  for (std::size_t i = 0; i < plan.shifts.size(); ++i) {
+    const Shift& shift = plan.shifts[i];
+    const std::int64_t start = *static_cast<const std::int64_t*>(arrays[shift.input]);
+    shifts[i + 1] = shifts[shift.parent] + start * shift.bytes;
+  }
+
+  const Cursor cursor{.bases = bases.data(), .shifts = shifts.data()};
+  for (const Phase& phase : plan.phases) {
+    run_steps(phase.steps, cursor);
+    if (phase.loop.extent != 0) {
+      run_loop(phase.loop, cursor, threads);
+    }
+  }
+}
+
+}  // namespace switchback::detail

@@ -1,0 +1,138 @@
+#include "kernels/transfer.hpp"
+
+#include "kernels/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/transfer.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/reduce-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace switchback::detail::HWY_NAMESPACE {
+
+template <class To, class From>
+HWY_INLINE To convert(From value) {
+  if constexpr (std::same_as<To, std::int64_t> && std::floating_point<From>) {
+    // Out of range, the plain conversion is undefined.
+    constexpr auto limit = static_cast<From>(0x1p63);
+    if (value >= limit) {
+      return INT64_MAX;
+    }
+    if (value <= -limit) {
+      return INT64_MIN;
+    }
+    return value < limit ? static_cast<To>(value) : 0;
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+template <class To, class From, bool Accumulate, bool Contiguous>
+void transfer(const Geometry& geometry, const Pointers& pointers) {
+  const auto width = static_cast<std::ptrdiff_t>(geometry.width);
+  const std::ptrdiff_t to_stride = Contiguous ? 1 : geometry.lane_stride[0];
+  const std::ptrdiff_t from_stride = Contiguous ? 1 : geometry.lane_stride[1];
+  for (std::size_t r = 0; r < geometry.rows; ++r) {
+    To* HWY_RESTRICT to = row_of<To>(geometry, pointers, 0, r);
+    const From* HWY_RESTRICT from = row_of<From>(geometry, pointers, 1, r);
+    HWY_UNROLL(4)
+    for (std::ptrdiff_t i = 0; i < width; ++i) {
+      const To value = convert<To>(from[i * from_stride]);
+      to[i * to_stride] = Accumulate ? static_cast<To>(to[i * to_stride] + value) : value;
+    }
+  }
+}
+
+template <class To>
+struct Transfers {
+  template <class From>
+  static Kernel find(const Geometry& geometry) {
+    const bool writes_lanes = geometry.lane_stride[0] == 1;
+    const std::ptrdiff_t from_stride = geometry.lane_stride[1];
+    if constexpr (std::same_as<To, From> && !std::same_as<To, bool>) {
+      if (writes_lanes && (from_stride == 0 || from_stride == 1)) {
+        return geometry.accumulate ? specialize<FoldRows<Adding, Itself>, To>(geometry)
+                                   : specialize<MapLoop<Itself>, To>(geometry);
+      }
+      if (geometry.accumulate) {
+        return &transfer<To, From, true, false>;
+      }
+    }
+    return writes_lanes && from_stride == 1 ? &transfer<To, From, false, true>
+                                            : &transfer<To, From, false, false>;
+  }
+};
+
+template <bool Scatter, class T>
+HWY_INLINE void move_row(T* to, const T* from, std::size_t width) {
+  if constexpr (std::same_as<T, bool>) {
+    std::copy_n(from, width, to);
+  } else if (width == 1) {
+    *to = Scatter ? *to + *from : *from;
+  } else {
+    constexpr std::size_t lanes = Pack<T>::lanes;
+    std::size_t i = 0;
+    for (; i + lanes <= width; i += lanes) {
+      const auto values = Pack<T>::load(from + i);
+      (Scatter ? Pack<T>::load(to + i) + values : values).store(to + i);
+    }
+    if (i < width) {
+      const auto values = Pack<T>::load(from + i, width - i);
+      (Scatter ? Pack<T>::load(to + i, width - i) + values : values).store(to + i, width - i);
+    }
+  }
+}
+
+template <bool Scatter, class T>
+void move_rows(const Geometry& geometry, const Pointers& pointers) {
+  auto* to = static_cast<T*>(pointers[0]);
+  const auto* from = static_cast<const T*>(pointers[1]);
+  const auto* indices = static_cast<const std::int64_t*>(pointers[2]);
+  const std::size_t rows = geometry.rows;
+  const std::size_t width = geometry.width;
+  const std::size_t table_rows = geometry.depth;
+  for (std::size_t r = 0; r < rows; ++r) {
+    const std::size_t index =
+        static_cast<std::size_t>(indices[r]) + (indices[r] < 0 ? table_rows : 0);
+    move_row<Scatter>(to + (Scatter ? index : r) * width, from + (Scatter ? r : index) * width,
+                      width);
+  }
+}
+
+template <class T>
+void gather(const Geometry& geometry, const Pointers& pointers) {
+  move_rows<false, T>(geometry, pointers);
+}
+
+template <class T>
+void scatter(const Geometry& geometry, const Pointers& pointers) {
+  move_rows<true, T>(geometry, pointers);
+}
+
+}  // namespace switchback::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace switchback::detail {
+
+Kernel find_transfer(DType to, DType from, const Geometry& geometry) {
+  return with_element_type(to, [&]<class To>(To) {
+    return with_element_type(from, [&]<class From>(From) {
+      return SWITCHBACK_DISPATCH(Transfers<To>::template find<From>)(geometry);
+    });
+  });
+}
+
+Kernel find_gather(DType dtype, const Geometry& /*geometry*/) {
+  return with_element_type(dtype,
+                           []<class T>(T) -> Kernel { return SWITCHBACK_DISPATCH(gather<T>); });
+}
+
+Kernel find_scatter(DType dtype, const Geometry& /*geometry*/) {
+  return with_element_type(dtype,
+                           []<class T>(T) -> Kernel { return SWITCHBACK_DISPATCH(scatter<T>); });
+}
+
+}  // namespace switchback::detail
+#endif
