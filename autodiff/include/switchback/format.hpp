@@ -3,16 +3,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <concepts>
 #include <iosfwd>
 #include <string_view>
 #include <switchback/dtype.hpp>
 #include <switchback/shape.hpp>
+#include <switchback/tape/tensor.hpp>
 
 namespace switchback {
 
 class Params;
-class Tensor;
 
 /// Specialize as true for a type to print it through its `to_string`.
 template <class T>
@@ -45,4 +46,22 @@ struct fmt::formatter<T, char> : fmt::formatter<std::string_view> {
     using switchback::to_string;
     return fmt::formatter<std::string_view>::format(to_string(value), context);
   }
+};
+
+/// A format such as {:.3f} applies to each element.
+template <>
+struct fmt::formatter<switchback::Tensor, char> {
+  constexpr auto parse(fmt::format_parse_context& context) {
+    const auto* end = std::find(context.begin(), context.end(), '}');
+    number_format_ = std::string_view(context.begin(), end);
+    return end;
+  }
+
+  template <class Context>
+  auto format(const switchback::Tensor& tensor, Context& context) const {
+    return fmt::format_to(context.out(), "{}", switchback::to_string(tensor, number_format_));
+  }
+
+ private:
+  std::string_view number_format_;
 };

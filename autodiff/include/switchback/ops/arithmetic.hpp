@@ -1,17 +1,13 @@
 // Elementwise arithmetic, with broadcasting.
 #pragma once
 
+#include <switchback/engine/basic_ops.hpp>
 #include <switchback/ops/operand.hpp>
 
 namespace switchback {
 
 namespace ops {
-extern const Op add;
-extern const Op subtract;
-extern const Op multiply;
 extern const Op divide;
-extern const Op negate;
-extern const Op chain;
 }  // namespace ops
 
 template <class A, class B>

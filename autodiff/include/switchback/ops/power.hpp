@@ -1,12 +1,12 @@
 // Powers and roots.
 #pragma once
 
+#include <switchback/engine/basic_ops.hpp>
 #include <switchback/ops/operand.hpp>
 
 namespace switchback {
 
 namespace ops {
-extern const Op square;
 extern const Op sqrt;
 extern const Op pow;
 }  // namespace ops

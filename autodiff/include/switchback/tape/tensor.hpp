@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <switchback/dtype.hpp>
 #include <switchback/shape.hpp>
 #include <utility>
@@ -139,6 +140,7 @@ class Tensor {
 Tensor detach(Tensor tensor);
 
 /// The elements in nested braces, with the middle of a large tensor left out. Always allowed.
-std::string to_string(const Tensor& tensor);
+/// `number_format` is what follows the colon in fmt's braces, such as ".3f".
+std::string to_string(const Tensor& tensor, std::string_view number_format = "");
 
 }  // namespace switchback

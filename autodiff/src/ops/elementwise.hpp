@@ -1,0 +1,74 @@
+// Turns a formula into an operation.
+//
+// A formula is a struct, compiled for each instruction set, with
+//
+//     value(x...)            on SIMD packs
+//     pullback(g, y, x)      the adjoint of x, given the adjoint g of the result y
+//     pullback_a, _b, _c     the same for each of several operands; none where the slope is zero
+//
+// and with `typing`, `flow` and `cost` where they differ from those of its base.
+#pragma once
+
+#include <optional>
+#include <switchback/ops/arithmetic.hpp>
+#include <switchback/ops/comparison.hpp>
+#include <switchback/ops/selection.hpp>
+
+#include "kernels/dispatch.hpp"
+#include "ops/internal.hpp"
+#include "tape/tape.hpp"
+
+namespace switchback::detail {
+
+template <class Formula>
+std::optional<Tensor> pull_back_operands(std::size_t k, const auto&... arguments) {
+  if constexpr (requires { Formula::pullback(arguments...); }) {
+    return Formula::pullback(arguments...);
+  }
+  if constexpr (requires { Formula::pullback_a(arguments...); }) {
+    if (k == 0) {
+      return Formula::pullback_a(arguments...);
+    }
+  }
+  if constexpr (requires { Formula::pullback_b(arguments...); }) {
+    if (k == 1) {
+      return Formula::pullback_b(arguments...);
+    }
+  }
+  if constexpr (requires { Formula::pullback_c(arguments...); }) {
+    if (k == 2) {
+      return Formula::pullback_c(arguments...);
+    }
+  }
+  return std::nullopt;
+}
+
+template <class Formula>
+std::optional<Tensor> pull_back_formula(const Backward& at, std::size_t k) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return pull_back_operands<Formula>(k, at.adjoint, at.result, at.operands[I]...);
+  }
+  (std::make_index_sequence<Formula::arity>());
+}
+
+template <class Formula>
+constexpr Op elementwise_op(std::string_view name, KernelFinder find_kernel) {
+  return {.name = name,
+          .kind = OpKind::map,
+          .arity = Formula::arity,
+          .typing = Formula::typing,
+          .flow = Formula::flow,
+          .cost = Formula::cost,
+          .find_kernel = find_kernel,
+          .pullback = Formula::is_stepwise ? nullptr : &pull_back_formula<Formula>};
+}
+
+}  // namespace switchback::detail
+
+/// Defines the operation NAME, inside namespace switchback::ops, and enters it in the table.
+#define SWITCHBACK_ELEMENTWISE_OP(NAME, FORMULA)                            \
+  constexpr Op NAME = detail::elementwise_op<HWY_STATIC_DISPATCH(FORMULA)>( \
+      #NAME, SWITCHBACK_KERNEL_FINDER(FORMULA));                            \
+  const detail::Registration NAME##_registration {                          \
+    &(NAME)                                                                 \
+  }

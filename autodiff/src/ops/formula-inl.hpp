@@ -1,0 +1,37 @@
+// The bases of elementwise formulas: see elementwise.hpp.
+#if defined(SWITCHBACK_FORMULA_INL_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef SWITCHBACK_FORMULA_INL_HPP
+#undef SWITCHBACK_FORMULA_INL_HPP
+#else
+#define SWITCHBACK_FORMULA_INL_HPP
+#endif
+
+#include "engine/op.hpp"
+#include "kernels/map-inl.hpp"
+#include "kernels/math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace switchback::detail::HWY_NAMESPACE {
+
+template <class Self, std::size_t Arity, Typing Types = Typing::floating>
+struct Formula {
+  static constexpr std::size_t arity = Arity;
+  static constexpr Typing typing = Types;
+  static constexpr Flow flow = Flow::elementwise;
+  static constexpr unsigned cost = 1;
+  /// Whether the result is piecewise constant, and so never carries a gradient.
+  static constexpr bool is_stepwise = Types == Typing::predicate;
+
+  static Kernel find_kernel(DType dtype, const Geometry& geometry) {
+    return find_loop<MapLoop<Self>, Types != Typing::floating>(dtype, geometry);
+  }
+};
+
+/// A formula that also works on integers.
+template <class Self, std::size_t Arity>
+using Numeric = Formula<Self, Arity, Typing::numeric>;
+
+}  // namespace switchback::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

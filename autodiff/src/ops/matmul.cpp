@@ -1,0 +1,115 @@
+#include "kernels/matmul.hpp"
+
+#include <fmt/format.h>
+
+#include <switchback/error.hpp>
+#include <switchback/ops/arithmetic.hpp>
+#include <switchback/ops/cast.hpp>
+#include <switchback/ops/matmul.hpp>
+#include <switchback/ops/shape.hpp>
+
+#include "ops/internal.hpp"
+#include "tape/tape.hpp"
+
+namespace switchback {
+namespace {
+
+/// Which operand of a product is an adjoint, whose zeros win over inf and NaN in the other.
+enum class AdjointSide : std::int64_t { none, left, right };
+
+Tensor product(Tensor a, Tensor b, AdjointSide side);
+
+Tensor transposed(Tensor matrices) {
+  const std::size_t rank = matrices.dimension();
+  return detail::swap_axes(std::move(matrices), rank - 2, rank - 1);
+}
+
+/// For C = A B: dA = G B', dB = A' G.
+std::optional<Tensor> pull_back_product(const detail::Backward& at, std::size_t k) {
+  const Tensor& a = at.operands[0];
+  const Tensor& b = at.operands[1];
+  if (a.dimension() == 1 && b.dimension() == 1) {
+    return chain(at.adjoint, k == 0 ? b : a);
+  }
+  if (k == 0 && a.dimension() == 1 && b.dimension() == 2) {
+    return product(b, at.adjoint, AdjointSide::right);
+  }
+  if (k == 1 && b.dimension() == 1 && a.dimension() == 2) {
+    return product(at.adjoint, a, AdjointSide::left);
+  }
+  Tensor g = b.dimension() == 1 ? expand_dims(at.adjoint, -1) : at.adjoint;
+  g = a.dimension() == 1 ? expand_dims(g, -2) : g;
+  if (k == 0) {
+    return product(g, b.dimension() == 1 ? expand_dims(b, 0) : transposed(b), AdjointSide::left);
+  }
+  const Tensor part =
+      product(a.dimension() == 1 ? expand_dims(a, 1) : transposed(a), g, AdjointSide::right);
+  return b.dimension() == 1 ? transposed(part) : part;
+}
+
+}  // namespace
+
+namespace ops {
+using namespace detail;
+
+constexpr Op matmul{.name = "matmul",
+                    .kind = OpKind::matmul,
+                    .arity = 2,
+                    .flow = Flow::mixes,
+                    .find_kernel = find_matmul,
+                    .pullback = pull_back_product};
+
+const Registration registration{&matmul};
+
+}  // namespace ops
+
+namespace {
+
+[[noreturn]] void refuse(const Shape& a, const Shape& b, std::string_view reason) {
+  throw Error(fmt::format("matmul: the shapes {} and {} do not fit. {}", to_string(a), to_string(b),
+                          reason));
+}
+
+Shape batch_of(const Shape& shape) {
+  return std::span(shape.data(), shape.size() - std::min<std::size_t>(shape.size(), 2));
+}
+
+Shape product_shape(const Shape& a, const Shape& b) {
+  if (a.empty() || b.empty()) {
+    refuse(a, b, "Use * to multiply by a single number.");
+  }
+  const std::size_t b_rows = b.size() == 1 ? b[0] : b[b.size() - 2];
+  if (a.back() != b_rows) {
+    refuse(a, b,
+           fmt::format("The first has {} columns, so the second needs as many rows, not {}.",
+                       a.back(), b_rows));
+  }
+  std::optional<Shape> shape = broadcast_shapes(batch_of(a), batch_of(b));
+  if (!shape) {
+    refuse(a, b, "The axes before the last two must be equal or 1.");
+  }
+  if (a.size() > 1) {
+    shape->push_back(a[a.size() - 2]);
+  }
+  if (b.size() > 1) {
+    shape->push_back(b.back());
+  }
+  return std::move(*shape);
+}
+
+Tensor product(Tensor a, Tensor b, AdjointSide side) {
+  Shape shape = product_shape(a.shape(), b.shape());
+  const DType wider = std::max(a.dtype(), b.dtype());
+  const DType dtype = is_floating(wider) ? wider : DType::float64;
+  return detail::record(ops::matmul, dtype, std::move(shape),
+                        {cast(std::move(a), dtype), cast(std::move(b), dtype)},
+                        {.parameter = static_cast<std::int64_t>(side)});
+}
+
+}  // namespace
+
+Tensor matmul(Tensor a, Tensor b) {
+  return product(std::move(a), std::move(b), AdjointSide::none);
+}
+
+}  // namespace switchback

@@ -1,0 +1,123 @@
+// Type promotion and broadcasting, the same for every elementwise operation.
+#include <fmt/format.h>
+
+#include <cstring>
+#include <switchback/error.hpp>
+#include <switchback/ops/cast.hpp>
+#include <switchback/ops/comparison.hpp>
+#include <switchback/ops/selection.hpp>
+
+#include "ops/internal.hpp"
+#include "tape/tape.hpp"
+
+namespace switchback::detail {
+namespace {
+
+template <class... Rest>
+DType common_type(const Op& op, const Rest&... operands) {
+  DType of_tensors = DType::boolean;
+  bool has_fraction = op.typing == Typing::floating;
+  for (const Operand* operand : {&operands...}) {
+    const DType dtype = node_of(operand->tensor).dtype;
+    of_tensors = operand->is_number ? of_tensors : std::max(of_tensors, dtype);
+    has_fraction = has_fraction || is_floating(dtype);
+  }
+  if (is_floating(of_tensors)) {
+    return of_tensors;
+  }
+  return has_fraction ? DType::float64 : DType::int64;
+}
+
+/// Converts a number's node in place: nothing else has seen it yet.
+void convert_number(Node& node, DType dtype) {
+  with_element_type(node.dtype, [&]<class From>(From from) {
+    std::memcpy(&from, node.number.data(), sizeof(from));
+    with_element_type(dtype, [&]<class To>(To) {
+      const auto to = static_cast<To>(from);
+      std::memcpy(node.number.data(), &to, sizeof(to));
+    });
+  });
+  node.dtype = dtype;
+}
+
+Tensor converted(Operand& operand, DType dtype) {
+  Node& node = node_of(operand.tensor);
+  if (node.dtype != dtype) {
+    if (!operand.is_number) {
+      return cast(std::move(operand.tensor), dtype);
+    }
+    convert_number(node, dtype);
+  }
+  return std::move(operand.tensor);
+}
+
+[[noreturn]] void refuse_shapes(const Op& op, const OperandList& operands) {
+  std::string shapes = to_string(operands[0].shape());
+  for (std::size_t k = 1; k < op.arity; ++k) {
+    shapes += (k + 1 == op.arity ? " and " : ", ") + to_string(operands[k].shape());
+  }
+  throw Error(
+      fmt::format("{}: the shapes {} do not broadcast. Counting from the last axis, extents must "
+                  "be equal or 1; "
+                  "expand_dims adds an axis.",
+                  op.name, shapes));
+}
+
+Tensor record_elementwise(const Op& op, DType dtype, OperandList&& operands) {
+  Shape shape = node_of(operands[0]).shape;
+  for (std::size_t k = 1; k < op.arity; ++k) {
+    const Shape& other = node_of(operands[k]).shape;
+    if (other.empty() || other == shape) {
+      continue;
+    }
+    std::optional<Shape> both = broadcast_shapes(shape, other);
+    if (!both) {
+      refuse_shapes(op, operands);
+    }
+    shape = std::move(*both);
+  }
+  Tensor result = record(op, dtype, std::move(shape), std::move(operands));
+  if (op.typing == Typing::predicate) {
+    return cast<bool>(std::move(result));
+  }
+  return result;
+}
+
+template <class... Rest>
+Tensor promote_and_record(const Op& op, Rest&... operands) {
+  const DType dtype = common_type(op, operands...);
+  return record_elementwise(op, dtype, {converted(operands, dtype)...});
+}
+
+}  // namespace
+
+Tensor apply(const Op& op, Operand x) {
+  return promote_and_record(op, x);
+}
+
+Tensor apply(const Op& op, Operand a, Operand b) {
+  return promote_and_record(op, a, b);
+}
+
+Tensor apply(const Op& op, Operand a, Operand b, Operand c) {
+  return promote_and_record(op, a, b, c);
+}
+
+Tensor select(Tensor condition, Operand a, Operand b) {
+  const bool gives_bool = a.tensor.dtype() == DType::boolean && b.tensor.dtype() == DType::boolean;
+  const DType dtype = common_type(ops::where, a, b);
+  if (condition.dtype() != dtype) {
+    // Through bool, so that a small number does not round to zero.
+    condition = cast(cast<bool>(std::move(condition)), dtype);
+  }
+  Tensor result = record_elementwise(
+      ops::where, dtype, {std::move(condition), converted(a, dtype), converted(b, dtype)});
+  return cast(std::move(result), gives_bool ? DType::boolean : dtype);
+}
+
+Tensor number(DType dtype, double value) {
+  Operand operand(value);
+  return converted(operand, dtype);
+}
+
+}  // namespace switchback::detail

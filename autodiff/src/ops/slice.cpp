@@ -1,0 +1,156 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <switchback/error.hpp>
+#include <switchback/ops/slice.hpp>
+
+#include "ops/internal.hpp"
+#include "tape/tape.hpp"
+
+namespace switchback {
+
+namespace ops {
+using namespace detail;
+
+extern const Op pad;
+
+constexpr Op slice{.name = "slice",
+                   .kind = OpKind::slice,
+                   .arity = 2,
+                   .flow = Flow::selects,
+                   .pullback = [](const Backward& at, std::size_t) -> std::optional<Tensor> {
+                     return record(pad, at.adjoint.dtype(), at.operands[0].shape(),
+                                   {at.adjoint, at.operands[1]}, at.attributes);
+                   }};
+
+constexpr Op pad{.name = "pad",
+                 .kind = OpKind::pad,
+                 .arity = 2,
+                 .pullback = [](const Backward& at, std::size_t) -> std::optional<Tensor> {
+                   return record(slice, at.adjoint.dtype(), at.operands[0].shape(),
+                                 {at.adjoint, at.operands[1]}, at.attributes);
+                 }};
+
+const Registration registration{&slice, &pad};
+
+}  // namespace ops
+
+namespace {
+
+using detail::Slice;
+
+/// `count` positions of one axis: start, start + step, ...
+struct Window {
+  std::int64_t start;
+  std::int64_t step;
+  std::size_t count;
+};
+
+Tensor cut(Tensor x, std::size_t axis, Window window) {
+  Shape shape = x.shape();
+  if (window.count == shape[axis] && window.step == 1) {
+    return x;
+  }
+  shape[axis] = window.count;
+  const DType dtype = x.dtype();
+  // The start is an operand, so that a window that moves keeps its plan.
+  return detail::record(ops::slice, dtype, std::move(shape), {std::move(x), window.start},
+                        {.axes = std::uint64_t{1} << axis, .parameter = window.step});
+}
+
+Window index_window(std::int64_t index, const Shape& shape, std::size_t axis) {
+  const auto extent = static_cast<std::int64_t>(shape[axis]);
+  if (index < -extent || index >= extent) {
+    detail::refuse_index(index, shape, axis);
+  }
+  return {index < 0 ? index + extent : index, 1, 1};
+}
+
+Window range_window(const Slice& range, std::size_t size) {
+  const std::int64_t step = range.step;
+  if (step == 0) {
+    throw Error("view: a range has the step 0. Use a positive step, or a negative one to reverse.");
+  }
+  const auto extent = static_cast<std::int64_t>(size);
+  const std::int64_t lowest = step > 0 ? 0 : -1;
+  const std::int64_t highest = lowest + extent;
+  const auto position = [&](std::optional<std::int64_t> given, std::int64_t otherwise) {
+    return given ? std::clamp(*given < 0 ? *given + extent : *given, lowest, highest) : otherwise;
+  };
+  const std::int64_t start = position(range.start, step > 0 ? lowest : highest);
+  const std::int64_t stop = position(range.stop, step > 0 ? highest : lowest);
+  if (step > 0 ? stop <= start : stop >= start) {
+    return {0, 1, 0};
+  }
+  const std::int64_t count = (stop - start - (step > 0 ? 1 : -1)) / step + 1;
+  return {start, count == 1 ? 1 : step, static_cast<std::size_t>(count)};
+}
+
+/// How many axes no slice names.
+std::size_t unnamed_axes(const Shape& shape, std::span<const Slice> slices) {
+  const auto count = [&](Slice::Kind kind) {
+    return static_cast<std::size_t>(std::ranges::count(slices, kind, &Slice::kind));
+  };
+  const std::size_t named = count(Slice::Kind::range) + count(Slice::Kind::index);
+  if (named > shape.size()) {
+    throw Error(fmt::format(
+        "view: {} slices are too many for the shape {}. Give at most one for each axis.", named,
+        to_string(shape)));
+  }
+  if (count(Slice::Kind::ellipsis) > 1) {
+    throw Error("view: two ellipses are ambiguous. Use xt::all() for one of them.");
+  }
+  return shape.size() - named;
+}
+
+}  // namespace
+
+void detail::refuse_index(std::int64_t index, const Shape& shape, std::size_t axis) {
+  const auto extent = static_cast<std::int64_t>(shape[axis]);
+  throw Error(fmt::format(
+      "index {} is out of range for axis {} of the shape {}. {}", index, axis, to_string(shape),
+      extent == 0
+          ? "That axis is empty."
+          : fmt::format("Use 0 to {}, or {} to -1 to count from the end.", extent - 1, -extent)));
+}
+
+Tensor detail::slice(Tensor x, std::span<const Slice> slices) {
+  const Shape source = x.shape();
+  const std::size_t unnamed = unnamed_axes(source, slices);
+  Shape shape;
+  std::size_t axis = 0;
+  const auto keep_axes = [&](std::size_t count) {
+    for (; count > 0; --count) {
+      shape.push_back(x.shape()[axis++]);
+    }
+  };
+  for (const Slice& slice : slices) {
+    switch (slice.kind) {
+      case Slice::Kind::range:
+        x = cut(std::move(x), axis, range_window(slice, source[axis]));
+        keep_axes(1);
+        break;
+      case Slice::Kind::index:
+        x = cut(std::move(x), axis, index_window(slice.start.value(), source, axis));
+        ++axis;
+        break;
+      case Slice::Kind::new_axis:
+        shape.push_back(1);
+        break;
+      case Slice::Kind::ellipsis:
+        keep_axes(unnamed);
+        break;
+    }
+  }
+  keep_axes(source.size() - axis);
+  return reshaped(std::move(x), std::move(shape));
+}
+
+Tensor Tensor::row(std::int64_t index) const {
+  detail::require_rows(*this);
+  Shape row_shape = shape();
+  row_shape.erase(0);
+  return detail::reshaped(cut(*this, 0, index_window(index, shape(), 0)), std::move(row_shape));
+}
+
+}  // namespace switchback

@@ -1,0 +1,104 @@
+#include "tape/evaluate.hpp"
+
+#include <mutex>
+
+#include "tape/trace.hpp"
+
+namespace switchback::detail {
+namespace {
+
+/// Guards the links and marks of pending nodes. It is not held while a plan runs.
+constinit std::mutex pending_mutex;
+
+/// The roots, and the nodes that have references from outside the trace.
+std::vector<Slot> slots_to_keep(const Trace& trace, bool is_recorded) {
+  const std::span entries = trace.entries();
+  std::vector<std::uint32_t> inside(entries.size(), is_recorded ? 1 : 0);
+  for (const Trace::Entry& entry : entries) {
+    for (const Slot operand : std::span(entry.operands.data(), entry.arity)) {
+      ++inside[operand];
+    }
+  }
+  std::vector<bool> is_root(entries.size());
+  for (const Slot root : trace.roots()) {
+    is_root[root] = true;
+  }
+  // A view of an input costs nothing to make again, and memory to keep.
+  std::vector<bool> is_free(entries.size());
+  std::vector<Slot> kept;
+  for (Slot slot = 0; slot < entries.size(); ++slot) {
+    const auto& [node, operands, arity, is_input] = entries[slot];
+    is_free[slot] = is_input || (is_view(*node->op) && is_free[operands[0]]);
+    const bool is_held = node->references.load(std::memory_order_relaxed) > inside[slot];
+    if (!is_input && (is_root[slot] || (is_held && !is_free[slot]))) {
+      kept.push_back(slot);
+    }
+  }
+  return kept;
+}
+
+std::vector<Tensor> compute(Trace& trace, std::span<const Slot> outputs) {
+  PlanCache& cache = PlanCache::of_this_thread();
+  const Signature& signature = trace.signature(outputs, 0);
+  std::shared_ptr<const Plan> plan = cache.find(signature);
+  if (!plan) {
+    const auto inputs = trace.input_numbers();
+    const Graph graph =
+        trace.graph(outputs, inputs.size(), [&](const Node& leaf) { return inputs.at(&leaf); });
+    plan = cache.insert(signature, compile(graph, current_engine()));
+  }
+  return trace.run(*plan);
+}
+
+void evaluate_recorded(std::span<Node* const> nodes) {
+  Trace trace({}, nodes);
+  const std::vector<Slot> outputs = slots_to_keep(trace, true);
+  const std::vector<Tensor> values = compute(trace, outputs);
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    trace.entries()[outputs[i]].node->share_elements(node_of(values[i]));
+  }
+}
+
+void evaluate_pending(std::span<Node* const> nodes) {
+  std::vector<Tensor> alive;  // another thread may finish first, and cut the links
+  std::unique_lock lock(pending_mutex);
+  Trace trace({}, nodes);
+  const std::vector<Slot> outputs = slots_to_keep(trace, false);
+  alive.reserve(trace.entries().size());
+  for (const Trace::Entry& entry : trace.entries()) {
+    alive.push_back(TensorAccess::share(*entry.node));
+  }
+  lock.unlock();
+
+  const std::vector<Tensor> values = compute(trace, outputs);
+
+  lock.lock();
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (Node& node = node_of(alive[outputs[i]]); node.elements() == nullptr) {
+      node.operands = {};
+      node.share_elements(node_of(values[i]));
+    }
+  }
+}
+
+}  // namespace
+
+void evaluate(std::span<Node* const> nodes) {
+  if (nodes.empty()) {
+    return;
+  }
+  if (nodes[0]->recorder() == nullptr) {
+    evaluate_pending(nodes);
+  } else {
+    evaluate_recorded(nodes);
+  }
+}
+
+const void* evaluate(Node& node) {
+  if (node.elements() == nullptr) {
+    evaluate(std::array{&node});
+  }
+  return node.elements();
+}
+
+}  // namespace switchback::detail

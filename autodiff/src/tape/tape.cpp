@@ -1,0 +1,155 @@
+#include "tape/tape.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <switchback/error.hpp>
+
+#include "engine/per_thread.hpp"
+#include "tape/evaluate.hpp"
+
+namespace switchback::detail {
+namespace {
+
+[[noreturn]] void refuse_other_thread(std::string_view operation) {
+  throw Error(fmt::format(
+      "{}: this tensor was made inside an objective that is running on another thread. Keep an "
+      "objective's operations on its own thread; tensors made outside objectives can be shared.",
+      operation));
+}
+
+/// Joins `node` to the live recordings that its operands depend on.
+void enter(Tape& tape, Node& node) {
+  std::uint32_t level = UINT32_MAX;
+  for (std::size_t k = 0; k < node.op->arity; ++k) {
+    Node& operand = node_of(node.operands[k]);
+    if (const Tape* recorder = operand.recorder(); recorder == &tape) {
+      level = std::min(level, operand.level == 0 ? UINT32_MAX : operand.level);
+    } else if (recorder != nullptr) {
+      refuse_other_thread(node.op->name);
+    } else if (operand.elements() == nullptr) {
+      evaluate(operand);  // once, instead of in every call of the objective
+    }
+  }
+  const bool has_slope = node.op->pullback != nullptr && is_floating(node.dtype);
+  node.level = has_slope && level != UINT32_MAX ? level : 0;
+  tape.append(node);
+}
+
+/// Leaves `node` for later, so that it can fuse with what follows, unless too much is waiting.
+void postpone(Node& node) {
+  constexpr std::uint64_t max_chain = 512;
+  constexpr std::uint64_t max_bytes = std::uint64_t{256} << 20U;
+  std::uint64_t kept_bytes = 0;
+  for (std::size_t k = 0; k < node.op->arity; ++k) {
+    const Node& operand = node_of(node.operands[k]);
+    require_own_thread(operand, node.op->name);
+    const bool is_pending = operand.elements() == nullptr;
+    kept_bytes += is_pending ? operand.kept_bytes : operand.bytes();
+    node.sequence = std::max(node.sequence, is_pending ? operand.sequence + 1 : 0);
+  }
+  node.kept_bytes = kept_bytes;
+  if (node.sequence > max_chain || (kept_bytes > max_bytes && node.bytes() <= kept_bytes / 4)) {
+    evaluate(node);
+  }
+}
+
+}  // namespace
+
+Tape& Tape::of_this_thread() {
+  return PerThread<Tape>::get();
+}
+
+void Tape::append(Node& node) {
+  nodes_.push_back(&node);
+  // No other thread can see the node yet.
+  node.references.store(2, std::memory_order_relaxed);
+  node.sequence = next_sequence_++;
+  node.tape.store(this, std::memory_order_relaxed);
+}
+
+/// Latest first, so that a node's users are gone before it is looked at.
+void Tape::free_unused(std::size_t first_node) {
+  auto kept = nodes_.end();
+  const auto first = nodes_.begin() + static_cast<std::ptrdiff_t>(first_node);
+  for (auto next = nodes_.end(); next != first;) {
+    Node* node = *--next;
+    if (node->references.load(std::memory_order_acquire) == 1) {
+      release(node);
+    } else {
+      node->level = node->level == depth_ ? 0 : node->level;
+      *--kept = node;
+    }
+  }
+  nodes_.erase(first, kept);
+}
+
+void Tape::evaluate_held_nodes() {
+  std::vector<Node*> held;
+  held.reserve(nodes_.size());
+  // `mark` counts the references that come from the tape and its nodes.
+  for (Node* node : nodes_) {
+    node->mark = 1;
+    for (const Tensor& operand : node->operands) {
+      if (Node& used = node_of(operand); used.recorder() == this) {
+        ++used.mark;
+      }
+    }
+  }
+  for (Node* node : nodes_) {
+    const bool is_held = node->references > std::exchange(node->mark, Node::unmarked);
+    if (is_held && node->elements() == nullptr) {
+      held.push_back(node);
+    }
+  }
+  evaluate(held);
+}
+
+void Tape::end_recording(std::size_t first_node) noexcept {
+  constexpr std::size_t kept_capacity = 1 << 20;
+  free_unused(first_node);
+  if (--depth_ != 0) {
+    return;
+  }
+  try {
+    if (!nodes_.empty()) {
+      evaluate_held_nodes();
+    }
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // Out of memory. The nodes become pending, and whoever reads one gets the error.
+  }
+  for (Node* node : nodes_) {
+    if (node->elements() != nullptr) {
+      node->operands = {};
+    }
+    node->tape.store(nullptr, std::memory_order_release);
+    release(node);
+  }
+  nodes_.clear();
+  if (nodes_.capacity() > kept_capacity) {
+    nodes_ = std::vector<Node*>();
+  }
+}
+
+void require_own_thread(const Node& node, std::string_view operation) {
+  const Tape* recorder = node.recorder();
+  if (recorder != nullptr && recorder != &Tape::of_this_thread()) {
+    refuse_other_thread(operation);
+  }
+}
+
+Tensor record(const Op& op, DType dtype, Shape shape, OperandList operands, Attributes attributes) {
+  Tensor result = TensorAccess::adopt(new_node(dtype, std::move(shape)));
+  Node& node = node_of(result);
+  node.op = &op;
+  node.operands = std::move(operands);
+  node.attributes = attributes;
+  if (Tape& tape = Tape::of_this_thread(); tape.depth() != 0) {
+    enter(tape, node);
+  } else {
+    postpone(node);
+  }
+  return result;
+}
+
+}  // namespace switchback::detail

@@ -1,0 +1,78 @@
+// The part of the tape behind some nodes, in order, and the plan that goes with it.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/plan_cache.hpp"
+#include "tape/node.hpp"
+
+namespace switchback::detail {
+
+/// A node's position in a trace.
+using Slot = std::uint32_t;
+
+/// How far back a trace goes.
+struct Reach {
+  /// It goes on through recorded nodes from this one on that a gradient can flow through,
+  std::uint64_t first_active = UINT64_MAX;
+  /// and, if this is set, through any that have not been computed.
+  bool to_computed = true;
+};
+
+class Trace {
+ public:
+  struct Entry {
+    Node* node;
+    std::array<Slot, max_operands> operands;
+    std::uint8_t arity;  ///< 0 where the trace stops
+    bool is_input;       ///< whether a plan reads its elements instead of computing them
+  };
+
+  /// Starts with `leaves`, in slots 0, 1, ..., and goes on with `roots` and what they need.
+  Trace(std::span<const Tensor> leaves, std::span<Node* const> roots, Reach reach = {});
+  Trace(const Trace&) = delete;
+  Trace& operator=(const Trace&) = delete;
+  ~Trace();
+
+  [[nodiscard]] std::span<const Entry> entries() const { return memory_.entries; }
+  [[nodiscard]] std::span<const Slot> roots() const { return memory_.roots; }
+
+  /// Names the plan that computes `outputs`. `purpose` tells apart plans of other kinds.
+  const Signature& signature(std::span<const Slot> outputs, std::uint64_t purpose);
+
+  /// The graph of `outputs`. `input_of` gives a leaf's input number, or `none` to have its one
+  /// element built into the plan.
+  [[nodiscard]] Graph graph(std::span<const Slot> outputs, std::size_t input_count,
+                            const std::function<std::size_t(const Node&)>& input_of) const;
+
+  /// Each input's number, in the order of the trace.
+  [[nodiscard]] std::unordered_map<const Node*, std::size_t> input_numbers() const;
+
+  /// Runs a plan on this trace's inputs.
+  std::vector<Tensor> run(const Plan& plan);
+
+ private:
+  /// Passed from one trace to the next on a thread, so that a warm call allocates nothing.
+  struct Memory {
+    std::vector<Entry> entries;
+    std::vector<Entry> stack;
+    std::vector<Slot> roots;
+    std::vector<Slot> shared;  ///< the first few constants that may be met again
+    std::vector<const void*> arrays;
+    Signature signature;
+  };
+
+  Slot walk(Node& root, Reach reach);
+  Slot find_or_add_leaf(Node& node, Reach reach);
+  Slot add_constant(Node& node);
+  Slot add(const Entry& entry, bool mark);
+  void unmark() noexcept;
+
+  Memory memory_;
+  std::unordered_map<const Node*, Slot> more_shared_;
+};
+
+}  // namespace switchback::detail
