@@ -1,0 +1,52 @@
+// Times value_and_grad. Arguments are NAME:SIZE; without any, it runs each workload small and
+// large.
+#include "workloads.hpp"
+
+#include <fmt/format.h>
+
+#include <string>
+#include <vector>
+
+namespace {
+
+using namespace benchmarks;
+
+Workload make_case(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  const auto* family = std::ranges::find(families, text.substr(0, colon), &Family::name);
+  if (colon == std::string::npos || family == families.end()) {
+    throw switchback::Error(fmt::format("there is no workload '{}'. Try logistic:200.", text));
+  }
+  return family->make(std::stoul(text.substr(colon + 1)));
+}
+
+void time_case(const std::string& text) {
+  const Workload work = make_case(text);
+  const auto call = [&] { return switchback::value_and_grad(work.objective, work.start); };
+  const double first = seconds_of(call);
+  const double best = best_seconds(call);
+  const auto [value, gradient] = call();
+  double squares = 0;
+  for (const auto& [name, block] : gradient) {
+    squares += sum(square(switchback::cast<double>(block))).item();
+  }
+  fmt::print("switchback\t{}\t{:.3e}\t{:.3e}\t{:.12g}\t{:.12g}\n", text, best, first, value,
+             std::sqrt(squares));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  std::vector<std::string> cases(argv + 1, argv + argc);
+  if (cases.empty()) {
+    fmt::print("tool\tcase\tbest seconds\tfirst call\tvalue\tgradient norm\n");
+    for (const Family& family : families) {
+      cases.push_back(fmt::format("{}:{}", family.name, family.small));
+      cases.push_back(fmt::format("{}:{}", family.name, family.large));
+    }
+  }
+  std::ranges::for_each(cases, time_case);
+} catch (const std::exception& error) {
+  fmt::print(stderr, "workloads: {}\n", error.what());
+  return 1;
+}
