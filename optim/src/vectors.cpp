@@ -37,8 +37,7 @@ double largest(View a) {
     const double second = std::abs(a[i + quarter]);
     const double third = std::abs(a[i + 2 * quarter]);
     const double fourth = std::abs(a[i + 3 * quarter]);
-    const double of_four = std::max(std::max(first, second), std::max(third, fourth));
-    most = most > of_four ? most : of_four;
+    most = larger(most, larger(larger(first, second), larger(third, fourth)));
     zero += (0 * first + 0 * second) + (0 * third + 0 * fourth);
   }
   for (const double element : a.subspan(4 * quarter)) {
@@ -62,14 +61,12 @@ double norm(View a) {
 }
 
 void add_scaled(View a, double factor, View b, std::span<double> out) {
-#pragma omp simd
   for (std::size_t i = 0; i < out.size(); ++i) {
     out[i] = a[i] + factor * b[i];
   }
 }
 
 void scale(double factor, View a, std::span<double> out) {
-#pragma omp simd
   for (std::size_t i = 0; i < out.size(); ++i) {
     out[i] = factor * a[i];
   }

@@ -10,6 +10,11 @@ namespace switchback::detail {
 using Vector = std::vector<double>;
 using View = std::span<const double>;
 
+/// std::max by value, which compilers vectorize in a reduction.
+inline double larger(double a, double b) {
+  return a > b ? a : b;
+}
+
 double dot(View a, View b);
 
 /// The largest absolute value; NaN if an element is NaN or infinite.

@@ -21,10 +21,10 @@ using detail::dot;
 using detail::Vector;
 using detail::View;
 
-/// Calls `visit(part)` for each piece that fits the fastest cache; `part(v)` is that piece of v.
+/// Calls `visit(part)` for each piece that stays in cache; `part(v)` is that piece of v.
 template <class Visit>
 void for_each_tile(std::size_t size, const Visit& visit) {
-  constexpr std::size_t tile = 512;
+  constexpr std::size_t tile = 2048;
   for (std::size_t first = 0; first < size; first += tile) {
     const std::size_t count = std::min(tile, size - first);
     visit([=](auto& vector) { return std::span(vector).subspan(first, count); });
@@ -170,9 +170,10 @@ class QuasiNewton {
       for (const Pair& pair : pairs_) {
         const View s = part(pair.s);
         const View y = part(pair.y);
-#pragma omp simd
+        const double s_weight = pair.s_weight;
+        const double y_weight = pair.y_weight;
         for (std::size_t i = 0; i < sum.size(); ++i) {
-          sum[i] -= pair.s_weight * s[i] + pair.y_weight * y[i];
+          sum[i] -= s_weight * s[i] + y_weight * y[i];
         }
       }
     });

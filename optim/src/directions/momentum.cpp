@@ -37,7 +37,6 @@ class HeavyBall {
     velocity_.resize(at.x.size());
     const std::span<double> velocity = velocity_;
     const double momentum = momentum_;
-#pragma omp simd
     for (std::size_t i = 0; i < velocity.size(); ++i) {
       velocity[i] = momentum * velocity[i] - step * at.gradient[i];
       use(i, velocity[i]);

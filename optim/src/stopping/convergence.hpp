@@ -30,18 +30,18 @@ class Convergence {
     double travel = 0;  ///< of the element that is furthest from its start
   };
 
-  [[nodiscard]] Scales scales_at(View x) const;
-  [[nodiscard]] double radius(std::size_t i, double x, Scales scales, double slack) const;
-  void note_curvature(const Iterate& at);
-  [[nodiscard]] double radii_to_go(const Sample& here, Scales scales) const;
-  [[nodiscard]] bool stayed_in_box(const Iterate& at, Scales scales) const;
-  std::optional<Stop> confirm(const Sample& here, Scales scales, std::size_t iteration);
-  Survey look(const Sample& here, Scales scales, double slack, std::size_t iteration);
+  [[nodiscard]] double radius(std::size_t i, double x, double slack) const;
+  void measure(const Sample& here, const Iterate& at);
+  [[nodiscard]] double radii_to_go(const Sample& here) const;
+  [[nodiscard]] bool stayed_in_box(const Iterate& at) const;
+  std::optional<Stop> confirm(const Sample& here, std::size_t iteration);
+  Survey look(const Sample& here, double slack, std::size_t iteration);
   [[nodiscard]] Stop converged(std::string_view remark) const;
 
   Objective& objective_;
   View start_;
   double tolerance_;
+  Scales scales_;
   std::array<double, 10> curvatures_{};  ///< along the latest steps
   Trail trail_;
   double slack_ = 1;   ///< a factor on the tolerance

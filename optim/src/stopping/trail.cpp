@@ -4,11 +4,18 @@
 
 namespace switchback::detail {
 
-void Trail::note(const Sample& here, double travel) {
+void Trail::note(const Sample& here, double stride, double travel) {
   steepest_ = std::max(steepest_, here.largest_gradient);
   const double stretch = travel / 50;
-  const auto near = [&](double a, double b) { return std::abs(a - b) <= stretch; };
-  if (!newer_ || !std::ranges::equal(here.x, newer_->x, near)) {
+  reach_ += stride;
+  if (newer_ && reach_ > stretch) {
+    reach_ = 0;
+    for (std::size_t i = 0; i < here.x.size(); ++i) {
+      reach_ = larger(reach_, std::abs(here.x[i] - newer_->x[i]));
+    }
+  }
+  if (!newer_ || reach_ > stretch) {
+    reach_ = 0;
     std::swap(older_, newer_);
     newer_ = here;
   }

@@ -11,8 +11,9 @@ namespace switchback::detail {
 /// rounding does not hide.
 class Trail {
  public:
-  /// `travel` is the distance from the start.
-  void note(const Sample& here, double travel);
+  /// After each step. `stride` is its length and `travel` the distance from the start, both by
+  /// the largest element.
+  void note(const Sample& here, double stride, double travel);
 
   /// Whether the curvature along the last stretch is lost in the rounding of the curvature across
   /// it, which is the gradient's `swing` over the `radii`.
@@ -20,6 +21,7 @@ class Trail {
 
  private:
   double steepest_ = 0;
+  double reach_ = 0;  ///< a bound on the distance from `newer_`, which spares most passes over x
   std::optional<Sample> older_;
   std::optional<Sample> newer_;
 };
