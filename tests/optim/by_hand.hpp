@@ -22,9 +22,9 @@ using View = std::span<const double>;
 
 /// `f(x, gradient)` returns the value.
 template <class F>
-Problem problem(F f, Vector start) {
+Problem problem(F f, const Vector& start) {
   return {.objective = [f](View x, Rows, std::span<double> gradient) { return f(x, gradient); },
-          .start = std::move(start)};
+          .start = start};
 }
 
 /// A function of one variable.
@@ -38,7 +38,7 @@ Problem curve(F f, Slope slope, double start) {
 }
 
 /// The sum of weight x^2.
-inline Problem bowl(const Vector& weights, Vector start) {
+inline Problem bowl(const Vector& weights, const Vector& start) {
   const auto f = [weights](View x, std::span<double> gradient) {
     double value = 0;
     for (std::size_t i = 0; i < x.size(); ++i) {
@@ -47,7 +47,7 @@ inline Problem bowl(const Vector& weights, Vector start) {
     }
     return value;
   };
-  return problem(f, std::move(start));
+  return problem(f, start);
 }
 
 inline double rosenbrock(View x, std::span<double> gradient) {

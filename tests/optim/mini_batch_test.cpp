@@ -15,7 +15,7 @@ using Batch = std::vector<std::int64_t>;
 struct TenRows {
   FlatResult run(const sb::Method& method, const sb::BatchOptions& options) {
     batches.clear();
-    const auto loss = [&](View x, Rows rows, std::span<double> gradient) {
+    const auto loss = [this](View x, Rows rows, std::span<double> gradient) {
       batches.emplace_back(rows.begin(), rows.end());
       const auto size = static_cast<double>(rows.size());
       double value = 0;

@@ -176,7 +176,7 @@ BOOST_AUTO_TEST_CASE(the_tolerance_sets_the_accuracy) {
 }
 
 BOOST_AUTO_TEST_CASE(the_progress_bar_prints_few_plain_lines_to_a_file) {
-  const auto lines = printed([](sb::ProgressBar bar) {
+  const auto lines = printed([](sb::ProgressBar&& bar) {
     for (std::size_t step = 1; step <= 1000; ++step) {
       bar({.iteration = step, .total_iterations = 1000, .epoch = 2, .epochs = 2, .value = 0.5});
     }

@@ -21,7 +21,7 @@ FlatResult Run::to_the_end() {
   while (!stop) {
     stop = step();
   }
-  return finish(*std::move(stop));
+  return finish(*stop);
 }
 
 std::optional<Stop> Run::start() {
@@ -118,9 +118,8 @@ Next Run::report() {
   return callback_(progress);
 }
 
-FlatResult Run::finish(Stop stop) {
-  Summary summary{
-      .status = stop.status, .reason = std::move(stop.reason), .iterations = iteration_};
+FlatResult Run::finish(const Stop& stop) {
+  Summary summary{.status = stop.status, .reason = stop.reason, .iterations = iteration_};
   conclude(here_, summary);
   summary.value = objective_.sign() * here_.value;
   summary.evaluations = objective_.evaluations();

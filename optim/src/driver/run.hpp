@@ -50,7 +50,7 @@ class Run {
   std::optional<Stop> move_by_search();
   void record();
   Next report();
-  FlatResult finish(Stop stop);
+  FlatResult finish(const Stop& stop);
 
   Objective objective_;
   const Method& fresh_method_;

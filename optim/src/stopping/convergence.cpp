@@ -33,9 +33,10 @@ std::string stall_reason(Terrain terrain, Goal goal) {
 }  // namespace
 
 Convergence::Convergence(Objective& objective, View start, double tolerance)
-    : objective_(objective), start_(start), tolerance_(tolerance), scales_{.size = largest(start)} {
-  curvatures_.fill(infinity);
-}
+    : objective_(objective),
+      start_(start),
+      tolerance_(tolerance),
+      scales_{.size = largest(start)} {}
 
 std::optional<Stop> Convergence::check(const Sample& here, const Iterate& at, std::size_t idle) {
   if (tolerance_ == 0) {
@@ -131,15 +132,19 @@ void Convergence::measure(const Sample& here, const Iterate& at) {
     travel = larger(travel, std::abs(x[i] - start[i]));
     stride = larger(stride, std::abs(s));
   }
-  const double curvature = s_dot_y / s_dot_s;
-  curvatures_[at.iteration % curvatures_.size()] = curvature > 0 ? curvature : infinity;
+  curvatures_[at.iteration % curvatures_.size()] = s_dot_y / s_dot_s;
   scales_ = {size, travel};
   trail_.note(here, stride, travel);
 }
 
 /// The distance to the minimum, guessed as the gradient over the lowest recent curvature.
 double Convergence::radii_to_go(const Sample& here) const {
-  const double curvature = std::ranges::min(curvatures_);
+  double curvature = infinity;
+  for (const double recent : curvatures_) {
+    if (recent > 0) {
+      curvature = std::min(curvature, recent);
+    }
+  }
   if (curvature == infinity) {
     return infinity;
   }

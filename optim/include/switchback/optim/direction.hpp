@@ -19,8 +19,7 @@ namespace switchback {
 ///                                              the step is known beforehand
 ///     static constexpr bool unit_step = true   a line search should try a step of 1 first
 template <class D>
-concept Direction = std::copy_constructible<D> &&
-    requires(D& rule, const Iterate& at, std::span<double> p) {
+concept Direction = requires(D& rule, const Iterate& at, std::span<double> p) {
   rule.direction(at, p);
 };
 

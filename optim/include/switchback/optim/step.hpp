@@ -39,13 +39,13 @@ class Line {
 
 /// `search(line)` returns the step to take, or nothing if it found no way down.
 template <class S>
-concept LineSearch = std::copy_constructible<S> && requires(S& rule, Line& line) {
+concept LineSearch = requires(S& rule, Line& line) {
   { rule.search(line) } -> std::convertible_to<std::optional<double>>;
 };
 
 /// A function from t, the number of steps taken so far, to the next step.
 template <class S>
-concept Schedule = std::copy_constructible<S> && std::is_invocable_r_v<double, S&, std::size_t>;
+concept Schedule = std::is_invocable_r_v<double, S&, std::size_t>;
 
 namespace detail {
 

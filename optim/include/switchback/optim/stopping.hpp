@@ -14,7 +14,7 @@ namespace switchback {
 /// `check(at)` returns a Stop to end the run. It is asked at the start and after each step; in a
 /// mini-batch run, after each epoch, with that epoch's loss as the value.
 template <class R>
-concept StoppingRule = std::copy_constructible<R> && requires(R& rule, const Iterate& at) {
+concept StoppingRule = requires(R& rule, const Iterate& at) {
   { rule.check(at) } -> std::convertible_to<std::optional<Stop>>;
 };
 
