@@ -27,6 +27,7 @@ function(switchback_test library folder)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE test_main Switchback::${library}
                         $<$<STREQUAL:${library},autodiff>:hwy::hwy>
+                        "$<$<STREQUAL:${library},autodiff>:${OpenMP_CXX_LIBRARIES}>"
                         $<$<STREQUAL:${library},models>:ZLIB::ZLIB>)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/${library}/src)
   target_precompile_headers(test_${name} REUSE_FROM test_headers)

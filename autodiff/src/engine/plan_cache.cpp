@@ -55,6 +55,14 @@ std::shared_ptr<const Plan> PlanCache::insert(const Signature& signature, Plan p
   return entry.plan;
 }
 
+PlanCacheCounters PlanCache::counters() const {
+  std::size_t workspace = 0;
+  for (const Entry& entry : entries_) {
+    workspace = std::max(workspace, entry.plan->shared_bytes + entry.plan->scratch_bytes);
+  }
+  return {hits_, misses_, entries_.size(), workspace};
+}
+
 void PlanCache::clear() {
   *this = PlanCache();
 }

@@ -22,7 +22,7 @@ class PlanCache {
   std::shared_ptr<const Plan> find(const Signature& signature);
   std::shared_ptr<const Plan> insert(const Signature& signature, Plan plan);
 
-  [[nodiscard]] PlanCacheCounters counters() const { return {hits_, misses_, entries_.size()}; }
+  [[nodiscard]] PlanCacheCounters counters() const;
   void clear();
 
  private:

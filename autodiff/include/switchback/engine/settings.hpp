@@ -26,6 +26,8 @@ struct PlanCacheCounters {
   std::size_t hits = 0;
   std::size_t misses = 0;
   std::size_t plans = 0;  ///< held now
+  /// The most bytes that one of them needs on one thread, besides its inputs and outputs.
+  std::size_t largest_workspace = 0;
 };
 
 /// This thread's cache of plans. Misses that keep growing mean that shapes or branches keep

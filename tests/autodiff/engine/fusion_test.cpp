@@ -1,0 +1,120 @@
+#include <omp.h>
+
+#include <cstdlib>
+
+#include "random_objective.hpp"
+#include "support/instruction_sets.hpp"
+
+using namespace support;
+
+namespace {
+
+template <class Objective>
+Verdict matches_reference(const Objective& objective, const Params& start, double tolerance) {
+  const auto fused = sb::value_and_grad(objective, start);
+  const sb::EngineScope scope(sb::Engine::reference);
+  const auto reference = sb::value_and_grad(objective, start);
+  if (!std::isfinite(reference.value)) {
+    return failure("the reference is not finite, so the comparison would prove nothing");
+  }
+  Verdict verdict = near(fused.value, reference.value, tolerance, 1);
+  for (const auto& [name, want] : reference.gradient) {
+    // Where terms cancel, rounding is relative to them: they are about 1 / size.
+    const double scale = std::max(amax(abs(want)).item(), 0.1 / static_cast<double>(want.size()));
+    verdict = verdict ? near(fused.gradient[name], want, tolerance, scale) : verdict;
+  }
+  return verdict;
+}
+
+void check_random_objectives(std::uint64_t first_seed, std::uint64_t count, sb::DType dtype) {
+  constexpr std::array<std::size_t, 5> row_counts{5, 70, 701, 2500, 9001};
+  const double tolerance = dtype == sb::DType::float64 ? 1e-10 : 2e-3;
+  for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
+    const RandomObjective objective(seed, row_counts.at(seed % row_counts.size()), dtype);
+    BOOST_TEST_INFO("seed " << seed);
+    BOOST_TEST(matches_reference(objective, objective.start(), tolerance));
+  }
+}
+
+Params gradient_on_threads(int threads, const RandomObjective& objective) {
+  const int before = omp_get_max_threads();
+  omp_set_num_threads(threads);
+  Params gradient = sb::grad(objective, objective.start());
+  omp_set_num_threads(before);
+  return gradient;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(fusion)
+
+BOOST_AUTO_TEST_CASE(random_graphs_match_the_reference) {
+  check_random_objectives(0, 600, sb::DType::float64);
+  check_random_objectives(1000, 150, sb::DType::float32);
+}
+
+BOOST_AUTO_TEST_CASE(random_graphs_match_the_reference_on_every_instruction_set) {
+  on_each_instruction_set([] { check_random_objectives(2000, 40, sb::DType::float64); });
+}
+
+BOOST_AUTO_TEST_CASE(random_gradients_match_differences_along_a_direction) {
+  for (std::uint64_t seed = 3000; seed < 3100; ++seed) {
+    const RandomObjective objective(seed, 300, sb::DType::float64);
+    const Params gradient = sb::grad(objective, objective.start());
+    constexpr double step = 1e-8;
+    sb::Random random(seed + 1);
+    Params ahead = objective.start();
+    Params behind = objective.start();
+    double slope = 0;
+    for (const auto& [name, block] : gradient) {
+      const Tensor direction = random.normal(block.shape());
+      ahead[name] += step * direction;
+      behind[name] -= step * direction;
+      slope += sum(block * direction).item();
+    }
+    BOOST_TEST_INFO("seed " << seed);
+    BOOST_TEST(near(slope, (objective(ahead) - objective(behind)) / (2 * step), 1e-5, 1));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(any_number_of_threads_gives_the_same_bits) {
+  for (std::uint64_t seed = 4000; seed < 4040; ++seed) {
+    const RandomObjective objective(seed, 60'001, sb::DType::float64);
+    const Params serial = gradient_on_threads(1, objective);
+    for (const auto& [name, block] : gradient_on_threads(3, objective)) {
+      BOOST_TEST_INFO("seed " << seed << ", block " << name);
+      BOOST_TEST(same(block, serial[name]));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(windows_that_overlap_add_up_at_any_distance) {
+  constexpr std::size_t size = 2'000'000;
+  constexpr std::size_t length = size / 2;
+  const Tensor ones = Array(xt::ones<double>({size}));
+  for (const std::size_t distance : {std::size_t{1}, std::size_t{100'000}, length}) {
+    const auto objective = [&](const Tensor& x) {
+      return sum(view(x, xt::range(0, length)) * view(x, xt::range(distance, distance + length)));
+    };
+    Array want = xt::zeros<double>({size});
+    xt::view(want, xt::range(0, length)) += 1;
+    xt::view(want, xt::range(distance, distance + length)) += 1;
+    BOOST_TEST(same(sb::grad(objective, ones), want));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_maximum_over_many_tiles_matches_the_reference) {
+  sb::Random random(1);
+  const Params start{{"x", random.normal({20'000, 3})}, {"y", random.normal({40, 3000})}};
+  const auto objective = [](const Params& p) {
+    return sum(square(amax(sin(p["x"]), 0))) + amax(p["x"]) + sum(amax(exp(p["y"]), 1));
+  };
+  BOOST_TEST(matches_reference(objective, start, 1e-12));
+}
+
+BOOST_AUTO_TEST_CASE(a_long_sum_in_float32_keeps_its_digits) {
+  const Tensor tenths = sb::broadcast(0.1F, {30'000'000});
+  BOOST_TEST(near(sum(sin(tenths)), 3e7 * std::sin(0.1), 2e-5));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,59 @@
+#include "support/tensors.hpp"
+
+using namespace support;
+
+namespace {
+
+/// The memory that the plan for this gradient needs besides its inputs and outputs, on one thread.
+template <class Objective>
+std::size_t workspace_bytes(const Objective& objective, const Tensor& x) {
+  sb::clear_plan_cache();
+  static_cast<void>(sb::value_and_grad(objective, x));
+  BOOST_TEST_REQUIRE(sb::plan_cache_counters().plans == 1);
+  return sb::plan_cache_counters().largest_workspace;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(memory)
+
+BOOST_AUTO_TEST_CASE(a_sum_over_rows_needs_no_array_of_rows) {
+  constexpr std::size_t rows = 200'000;
+  sb::Random random(1);
+  const Tensor X = random.uniform({rows, 50});
+  const Tensor y = random.uniform({rows});
+  const auto logistic = [&](const Tensor& w) { return mean(softplus(-y * matmul(X, w))); };
+  BOOST_TEST(workspace_bytes(logistic, random.uniform({50})) < rows * sizeof(double) / 10);
+}
+
+BOOST_AUTO_TEST_CASE(a_sum_over_pairs_needs_no_array_of_pairs) {
+  constexpr std::size_t points = 1500;
+  const Tensor start = sb::Random(1).uniform({points, 3});
+  const auto energy = [](const Tensor& x) {
+    return sum(1 / sqrt(sum(square(expand_dims(x, 1) - expand_dims(x, 0)), 2) + 0.01));
+  };
+  const auto two_passes = [&](const Tensor& x) { return log(energy(x)); };
+  BOOST_TEST(workspace_bytes(energy, start) < points * points);
+  BOOST_TEST(workspace_bytes(two_passes, start) < points * points);
+}
+
+BOOST_AUTO_TEST_CASE(reading_each_element_needs_no_adjoint_for_each) {
+  constexpr std::size_t size = 20'000;
+  const auto objective = [](const Tensor& x) {
+    Tensor total = 0.0;
+    for (std::size_t i = 0; i < size; ++i) {
+      total += i * x[i];
+    }
+    return total;
+  };
+  // With a full-size adjoint for each read this would be 400 million additions.
+  BOOST_TEST(same(sb::grad(objective, Array(xt::ones<double>({size}))), xt::arange<double>(size)));
+}
+
+BOOST_AUTO_TEST_CASE(an_array_too_large_for_memory_is_an_error) {
+  const Tensor column = sb::broadcast(1.0, {100'000'000, 1});
+  BOOST_TEST(
+      refuses([&] { return to_string(column + transpose(column)); }, {"no memory", "broadcast"}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
