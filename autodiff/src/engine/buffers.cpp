@@ -67,8 +67,7 @@ class Placer {
           dying.push_back(buffer);
           last_use_[buffer] = none;
         }
-        address.base = Address::workspace;
-        address.offset += static_cast<std::ptrdiff_t>(offsets_[buffer]);
+        relocate(address);
       });
       for (const std::size_t buffer : dying) {
         arena.give_back(offsets_[buffer], sizes_[buffer]);
@@ -76,6 +75,14 @@ class Placer {
       dying.clear();
     }
     return arena.size();
+  }
+
+  /// Points an address at its array's place, if that is in the workspace.
+  void relocate(Address& address) const {
+    if (address.base >= first_base_) {
+      address.offset += static_cast<std::ptrdiff_t>(offsets_[address.base - first_base_]);
+      address.base = Address::workspace;
+    }
   }
 
  private:
@@ -126,6 +133,9 @@ void Buffers::place(Plan& plan) const {
   }
   Placer placer(first_base_, sizes_);
   plan.shared_bytes = placer.place(moments, false);
+  for (Phase& phase : plan.phases) {
+    std::ranges::for_each(phase.loop.streams, [&](Address& stream) { placer.relocate(stream); });
+  }
   plan.scratch_bytes = placer.place(tile_moments, true);
   for (const Moment& moment : tile_moments) {
     for (Address& address : moment[0][0].arrays) {

@@ -83,6 +83,20 @@ class LoopLowering {
     return writer.take_steps();
   }
 
+  /// Notes a tile that lies in one piece of an array too large for the cache.
+  const View& stream(const View& tile) {
+    constexpr std::ptrdiff_t cache_bytes = 1 << 20;
+    const Address& address = tile.address;
+    const auto bytes =
+        static_cast<std::ptrdiff_t>(element_count(tile.shape) * element_bytes(tile.dtype));
+    const bool is_dense = bytes == address.advance * static_cast<std::ptrdiff_t>(loop_.tile_rows);
+    if (is_dense && address.advance * static_cast<std::ptrdiff_t>(loop_.extent) > cache_bytes &&
+        std::ranges::count(loop_.streams, address.base, &Address::base) == 0) {
+      loop_.streams.push_back(address);
+    }
+    return tile;
+  }
+
   View operand_tile(ValueId id, std::size_t k, std::size_t rows) {
     const ValueId operand = graph_[id].operands[k];
     const std::size_t axis = roles_[id].tiled.axis[k + 1];
@@ -90,7 +104,8 @@ class LoopLowering {
     if (computed != tiles_.end() && lowering_.schedule().streams_into(graph_, id, k)) {
       return computed->second;
     }
-    return axis == none ? lowering_.whole(operand) : tile_of(lowering_.whole(operand), axis, rows);
+    return axis == none ? lowering_.whole(operand)
+                        : stream(tile_of(lowering_.whole(operand), axis, rows));
   }
 
   Task tile_task(ValueId id, std::size_t rows) {
@@ -116,7 +131,7 @@ class LoopLowering {
   void write_streamed(StepWriter& writer, ValueId id, const Task& task, std::size_t rows) {
     std::optional<Destination> destination;
     if (roles_[id].is_stored) {
-      destination = {tile_of(lowering_.target(id).view, roles_[id].tiled.axis[0], rows)};
+      destination = {stream(tile_of(lowering_.target(id).view, roles_[id].tiled.axis[0], rows))};
     }
     tiles_[id] = writer.write(task, destination);
   }
@@ -131,6 +146,7 @@ class LoopLowering {
       window = writer.window(window, task.operands[0].shape, task);
       writer.transfer({window, true}, task.operands[0]);
     }
+    stream(window);
     // Only the distance matters, so the base is left out.
     window.address.base = Address::workspace;
     const auto [first, is_first] = first_windows_.try_emplace(role.target, window.address);

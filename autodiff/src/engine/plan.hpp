@@ -58,6 +58,8 @@ struct TileLoop {
   std::vector<Step> opening;    ///< at the start of each chunk
   std::vector<Step> body;       ///< for each full tile
   std::vector<Step> last_body;  ///< for a shorter last tile
+  /// The large arrays that the loop goes through in order, whose next tile is fetched ahead.
+  std::vector<Address> streams;
   /// Pairs of windows that add into one array. Their chunks can overlap.
   std::vector<std::pair<Address, Address>> overlaps;
 

@@ -50,15 +50,36 @@ void run_outer_loops(const Step& step, Pointers pointers) {
   }
 }
 
+void run_step(const Step& step, const Cursor& cursor) {
+  const Pointers pointers{cursor.resolve(step.arrays[0]), cursor.resolve(step.arrays[1]),
+                          cursor.resolve(step.arrays[2]), cursor.resolve(step.arrays[3])};
+  if (step.outer.empty()) {
+    step.kernel(step.geometry, pointers);
+  } else {
+    run_outer_loops(step, pointers);
+  }
+}
+
 void run_steps(const std::vector<Step>& steps, const Cursor& cursor) {
   for (const Step& step : steps) {
-    const Pointers pointers{cursor.resolve(step.arrays[0]), cursor.resolve(step.arrays[1]),
-                            cursor.resolve(step.arrays[2]), cursor.resolve(step.arrays[3])};
-    if (step.outer.empty()) {
-      step.kernel(step.geometry, pointers);
-    } else {
-      run_outer_loops(step, pointers);
+    run_step(step, cursor);
+  }
+}
+
+/// Memory would be idle while a tile is in cache, so each step first asks for a share of the next.
+void run_steps_fetching_ahead(const TileLoop& loop, const Cursor& cursor) {
+  const std::size_t steps = loop.body.size();
+  for (std::size_t i = 0; i < steps; ++i) {
+    for (const Address& stream : loop.streams) {
+      const std::size_t tile_bytes = loop.tile_rows * static_cast<std::size_t>(stream.advance);
+      const std::size_t share = round_up(tile_bytes / steps + 1, cache_line);
+      const std::byte* next_tile = cursor.resolve(stream) + tile_bytes;
+      for (std::size_t at = i * share; at < std::min(tile_bytes, (i + 1) * share);
+           at += cache_line) {
+        __builtin_prefetch(next_tile + at, 0, 2);
+      }
     }
+    run_step(loop.body[i], cursor);
   }
 }
 
@@ -68,7 +89,11 @@ void run_chunk(const TileLoop& loop, std::size_t chunk, Cursor cursor) {
   const std::size_t end = std::min(loop.extent, (chunk + 1) * loop.chunk_rows);
   for (std::size_t row = chunk * loop.chunk_rows; row < end; row += loop.tile_rows) {
     cursor.set(Counter::row, row);
-    run_steps(row + loop.tile_rows <= end ? loop.body : loop.last_body, cursor);
+    if (row + 2 * loop.tile_rows <= end) {
+      run_steps_fetching_ahead(loop, cursor);
+    } else {
+      run_steps(row + loop.tile_rows <= end ? loop.body : loop.last_body, cursor);
+    }
   }
 }
 

@@ -62,6 +62,7 @@ class ScaledRows {
     const std::size_t last = count - (Width - 1) * lanes;
 
     Packs<T, Rows * Width> sums;
+    clear(sums);
     for (std::ptrdiff_t k = 0; k < static_cast<std::ptrdiff_t>(geometry_.depth); ++k) {
       Packs<T, Width> packs;
       HWY_UNROLL(4)
@@ -86,7 +87,7 @@ class ScaledRows {
   HWY_INLINE void finish(const Packs<T, Rows * Width>& sums, std::size_t row, std::size_t lane,
                          std::size_t count) const {
     if (geometry_.adjoint != 0) {
-      Pack<T> all;
+      Pack<T> all(0);
       HWY_UNROLL(24)
       for (std::size_t i = 0; i < Rows * Width; ++i) {
         all = all + sums[i];
@@ -167,6 +168,7 @@ class DotProducts {
     const std::ptrdiff_t stride = geometry_.row_stride[tall_];
     const std::size_t width = geometry_.width;
     Packs<T, Rows> sums;
+    clear(sums);
     std::size_t i = 0;
     for (; i + lanes <= width; i += lanes) {
       const auto other = Pack<T>::load(shared + i);

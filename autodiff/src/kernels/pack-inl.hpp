@@ -32,7 +32,8 @@ struct Pack {
   using Tag = hn::ScalableTag<T>;
   static constexpr std::size_t lanes = hn::MaxLanes(Tag());
 
-  HWY_INLINE Pack() : raw(hn::Zero(Tag())) {}
+  /// Leaves the lanes unset: a constructor's loop would keep an array of packs out of registers.
+  Pack() = default;
   HWY_INLINE explicit Pack(hn::Vec<Tag> vector) : raw(vector) {}
 
   template <Number N>
@@ -70,6 +71,14 @@ struct Pack {
 /// Not a std::array, whose members are not compiled for the present instruction set.
 template <class T, std::size_t Count>
 using Packs = Pack<T>[Count];  // NOLINT(modernize-avoid-c-arrays)
+
+template <class T, std::size_t Count>
+HWY_INLINE void clear(Packs<T, Count>& packs) {
+  HWY_UNROLL(24)
+  for (std::size_t i = 0; i < Count; ++i) {
+    packs[i] = Pack<T>(0);
+  }
+}
 
 template <class T>
 Pack<T> pack_of(Pack<T>, Pack<T>);
