@@ -214,7 +214,24 @@ BOOST_AUTO_TEST_CASE(softmax_converges_despite_its_flat_directions) {
       BOOST_TEST(fit.x.dtype() == dtype);
       BOOST_TEST(amax(abs(exp(log_chances(fit.x)) - targets)).item() <
                  (dtype == sb::DType::float32 ? 1e-4 : 1e-7));
-      BOOST_TEST(sb::minimize(loss, fit.x, method).converged(), "from its own answer");
+      const auto again = sb::minimize(loss, fit.x, method);
+      BOOST_TEST(again.converged(), "from its own answer: " << again);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_exact_fit_with_zero_weights_converges_again_from_its_answer) {
+  for (const sb::DType dtype : {sb::DType::float64, sb::DType::float32}) {
+    sb::Random random(3);
+    const Tensor X = random.normal({200, 30}, dtype);
+    const Tensor truth = relu(random.normal({30}, dtype));
+    const Tensor y = matmul(X, truth);
+    const auto loss = [&](const Tensor& w) { return mean(square(matmul(X, w) - y)); };
+    for (const sb::Method& method : {sb::Method(sb::LBFGS{}), sb::Method(sb::Momentum{0.2, 0.5})}) {
+      const auto fit = sb::minimize(loss, truth * 0, method);
+      BOOST_TEST(fit.converged(), fit);
+      BOOST_TEST(amax(abs(fit.x - truth)).item() < (dtype == sb::DType::float32 ? 1e-4 : 1e-7));
+      BOOST_TEST(sb::minimize(loss, fit.x, method).converged());
     }
   }
 }

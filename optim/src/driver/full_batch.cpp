@@ -38,6 +38,7 @@ class FullBatchRun final : public Run {
   }
 
   std::optional<Stop> review_start() {
+    convergence_.begin(here());
     start_value_ = here().value;
     start_gradient_ = here().largest_gradient;
     lowest_value_ = start_value_;
@@ -60,9 +61,7 @@ class FullBatchRun final : public Run {
     return searches_ ? idle_ >= 50 + iteration() / 3 : unmoved_ >= 50;
   }
 
-  Stop at_dead_end() override {
-    return convergence_.at_dead_end(here(), start_value_, iteration());
-  }
+  Stop at_dead_end() override { return convergence_.at_dead_end(here(), iteration()); }
 
   [[nodiscard]] Stop out_of_iterations() const {
     const double growth = here().largest_gradient / start_gradient_;

@@ -10,6 +10,9 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+/// For a run that has set no record for some steps.
+constexpr double idle_slack = 2;
+
 std::string stall_reason(Terrain terrain, Goal goal) {
   const bool down = goal == Goal::minimum;
   switch (terrain) {
@@ -33,10 +36,12 @@ std::string stall_reason(Terrain terrain, Goal goal) {
 }  // namespace
 
 Convergence::Convergence(Objective& objective, View start, double tolerance)
-    : objective_(objective),
-      start_(start),
-      tolerance_(tolerance),
-      scales_{.size = largest(start)} {}
+    : objective_(objective), start_(start), start_size_(largest(start)), tolerance_(tolerance) {}
+
+void Convergence::begin(const Sample& start) {
+  start_value_ = start.value;
+  set_scales(start, start_size_, 0);
+}
 
 std::optional<Stop> Convergence::check(const Sample& here, const Iterate& at, std::size_t idle) {
   if (tolerance_ == 0) {
@@ -49,7 +54,7 @@ std::optional<Stop> Convergence::check(const Sample& here, const Iterate& at, st
   }
   if (idle >= 8 && at.iteration >= next_idle_survey_ && stayed_in_box(at)) {
     next_idle_survey_ = at.iteration + 8 + at.iteration / 4;
-    if (look(here, 1, at.iteration).terrain == Terrain::minimum) {
+    if (look(here, idle_slack, at.iteration).terrain == Terrain::minimum) {
       return converged("");
     }
   }
@@ -71,17 +76,12 @@ std::optional<Stop> Convergence::confirm(const Sample& here, std::size_t iterati
   return converged("");
 }
 
-Stop Convergence::at_dead_end(const Sample& here, double start_value, std::size_t iteration) {
+Stop Convergence::at_dead_end(const Sample& here, std::size_t iteration) {
   if (here.x.empty()) {
     return {Status::converged, "there are no parameters"};
   }
   if (tolerance_ == 0) {
     return {Status::stalled, "no step makes progress, and a tolerance of 0 turns the test off"};
-  }
-  if (std::abs(here.value - start_value) <= 8 * objective_.epsilon() * std::abs(start_value)) {
-    // The start was already as good, so the distance from it is no measure of the problem.
-    const double size = largest(start_);
-    scales_.travel = std::max(scales_.travel, size > 0 ? 1e-4 * size : 1e-2);
   }
   Terrain terrain = Terrain::slope;
   for (const double slack : {1.0, 32.0, 1024.0}) {
@@ -100,13 +100,16 @@ Stop Convergence::at_dead_end(const Sample& here, double start_value, std::size_
 /// the distance travelled; that distance also caps the size, so that an offset loosens nothing.
 double Convergence::radius(std::size_t i, double x, double slack) const {
   const double epsilon = objective_.epsilon(i);
+  const double share = std::max(1e-4, 1e6 * epsilon);
   const double least_size =
-      std::max(1e-4 * scales_.size, 1e-6 * std::max(slack, 1.0) * scales_.travel);
+      std::max(share * scales_.size, 1e-6 * std::max(slack, 1.0) * scales_.travel);
   const double size = std::min(std::max(std::abs(x), least_size), scales_.travel);
   const double tolerance = std::max(tolerance_, 200 * epsilon);
   const double relative = std::min(slack * tolerance, std::max(tolerance, 3e-4));
   const double resolution = std::clamp(4 * slack, 4.0, 64.0) * epsilon * std::abs(x);
-  return std::max({relative * size, resolution, objective_.smallest(i)});
+  // A run that is stuck may be held up by the rounding of its largest element.
+  const double shared_resolution = slack > 1 ? 4 * epsilon * scales_.size : 0;
+  return std::max({relative * size, resolution, shared_resolution, objective_.smallest(i)});
 }
 
 /// One pass for the scales, and for the curvature s.y / s.s of the last step s and its change of
@@ -133,8 +136,18 @@ void Convergence::measure(const Sample& here, const Iterate& at) {
     stride = larger(stride, std::abs(s));
   }
   curvatures_[at.iteration % curvatures_.size()] = s_dot_y / s_dot_s;
-  scales_ = {size, travel};
   trail_.note(here, stride, travel);
+  set_scales(here, size, travel);
+}
+
+void Convergence::set_scales(const Sample& here, double size, double travel) {
+  scales_ = {size, travel};
+  const double epsilon = objective_.epsilon();
+  if (std::abs(here.value - start_value_) <= 8 * epsilon * std::abs(start_value_)) {
+    // The start was already as good, so the distance from it is no measure of the problem.
+    const double share = std::clamp(1e7 * epsilon, 1e-4, 1.0);
+    scales_.travel = std::max(travel, start_size_ > 0 ? share * start_size_ : 1e-2);
+  }
 }
 
 /// The distance to the minimum, guessed as the gradient over the lowest recent curvature.
@@ -157,7 +170,7 @@ double Convergence::radii_to_go(const Sample& here) const {
 
 bool Convergence::stayed_in_box(const Iterate& at) const {
   for (std::size_t i = 0; i < at.x.size(); ++i) {
-    if (std::abs(at.x[i] - at.previous_x[i]) > radius(i, at.x[i], 1)) {
+    if (std::abs(at.x[i] - at.previous_x[i]) > radius(i, at.x[i], idle_slack)) {
       return false;
     }
   }

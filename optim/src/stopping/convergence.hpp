@@ -17,11 +17,13 @@ class Convergence {
  public:
   Convergence(Objective& objective, View start, double tolerance);
 
+  void begin(const Sample& start);
+
   /// After each step. `idle` counts the steps since the value or the gradient last set a record.
   std::optional<Stop> check(const Sample& here, const Iterate& at, std::size_t idle);
 
   /// When the run can go no further: `converged` if only rounding stands in the way.
-  Stop at_dead_end(const Sample& here, double start_value, std::size_t iteration);
+  Stop at_dead_end(const Sample& here, std::size_t iteration);
 
  private:
   /// The lengths that a distance is held against.
@@ -31,6 +33,7 @@ class Convergence {
   };
 
   [[nodiscard]] double radius(std::size_t i, double x, double slack) const;
+  void set_scales(const Sample& here, double size, double travel);
   void measure(const Sample& here, const Iterate& at);
   [[nodiscard]] double radii_to_go(const Sample& here) const;
   [[nodiscard]] bool stayed_in_box(const Iterate& at) const;
@@ -40,6 +43,8 @@ class Convergence {
 
   Objective& objective_;
   View start_;
+  double start_size_;
+  double start_value_ = 0;
   double tolerance_;
   Scales scales_;
   std::array<double, 10> curvatures_{};  ///< along the latest steps

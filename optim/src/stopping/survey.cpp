@@ -47,6 +47,7 @@ class Surveyor {
       return Terrain::plateau;
     }
     choose_weights();
+    estimate_noise(start);
     const Vector aside = probe_.gradient;
     const std::size_t size = radius_.size();
     const Terrain level = descend(centre_.gradient, std::min(2 * size, std::size_t{4}) + effort);
@@ -130,6 +131,14 @@ class Surveyor {
     scale(normalizer(unit), weight_, weight_);
   }
 
+  /// Rounding can tilt a flat direction, and the same way all over the box. A slight bend measures
+  /// it, up to what the rounding of x would explain; a sharp one is a kink, and excuses nothing.
+  void estimate_noise(View start) {
+    const double size = std::max(largest(centre_.x), largest(start));
+    const double explained = 16 * objective_.epsilon() * size / largest(radius_);
+    noise_level_ = bend_ < 0.1 ? std::min(bend_, explained) : 0;
+  }
+
   void include(View gradient) {
     Vector weighted(gradient.size());
     std::ranges::transform(gradient, weight_, weighted.begin(), std::multiplies());
@@ -153,7 +162,7 @@ class Surveyor {
     hull_ = {};
     samples_ = 0;
     include(gradient);
-    while (level_ > 0 && samples_ <= std::min(count, most_samples)) {
+    while (level_ > noise_level_ && samples_ <= std::min(count, most_samples)) {
       if (const Terrain found = walk(); found != Terrain::minimum) {
         return found;
       }
@@ -163,13 +172,13 @@ class Surveyor {
 
   /// With many parameters r does not reach 0, but the smaller it gets, the less it can hide.
   bool settle() {
-    const double wanted = std::max(wanted_level, std::sqrt(objective_.epsilon()));
+    const double wanted = std::max({wanted_level, std::sqrt(objective_.epsilon()), noise_level_});
     while (level_ > wanted && samples_ <= most_samples) {
       if (walk() != Terrain::minimum) {
         return false;
       }
     }
-    return level_ <= required_level;
+    return level_ <= std::max(required_level, noise_level_);
   }
 
   /// Walks to the wall along -r. Along a flat direction the slope is rounding noise of either sign,
@@ -214,6 +223,7 @@ class Surveyor {
   Vector offset_;
   Vector swing_;
   double bend_ = 0;
+  double noise_level_ = 0;
   Vector weight_;
   Hull hull_;
   std::size_t samples_ = 0;
