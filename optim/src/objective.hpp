@@ -49,6 +49,10 @@ class Objective {
   [[nodiscard]] double epsilon(std::size_t index) const { return epsilon_of(float32_[index]); }
   /// The relative rounding of the value.
   [[nodiscard]] double epsilon() const { return epsilon_of(!problem_.float32.empty()); }
+  /// An element of x as the objective sees it.
+  [[nodiscard]] double rounded(std::size_t index, double element) const {
+    return float32_[index] ? static_cast<float>(element) : element;
+  }
   /// The smallest size that an element of x, or of the gradient, holds with all its digits.
   [[nodiscard]] double smallest(std::size_t index) const {
     return float32_[index] ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();

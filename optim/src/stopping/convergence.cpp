@@ -100,7 +100,7 @@ Stop Convergence::at_dead_end(const Sample& here, std::size_t iteration) {
 /// the distance travelled; that distance also caps the size, so that an offset loosens nothing.
 double Convergence::radius(std::size_t i, double x, double slack) const {
   const double epsilon = objective_.epsilon(i);
-  const double share = std::max(1e-4, 1e6 * epsilon);
+  const double share = std::max(1e-4, 1e5 * epsilon);
   const double least_size =
       std::max(share * scales_.size, 1e-6 * std::max(slack, 1.0) * scales_.travel);
   const double size = std::min(std::max(std::abs(x), least_size), scales_.travel);

@@ -40,14 +40,14 @@ class Surveyor {
 
  private:
   Terrain classify(View start, std::size_t effort) {
-    if (!probe_both_ways() || !probe_at_random()) {
+    if (!probe_a_line() || !probe_at_random()) {
       return Terrain::undefined;
     }
     if (on_plateau(start)) {
       return Terrain::plateau;
     }
     choose_weights();
-    estimate_noise(start);
+    estimate_noise();
     const Vector aside = probe_.gradient;
     const std::size_t size = radius_.size();
     const Terrain level = descend(centre_.gradient, std::min(2 * size, std::size_t{4}) + effort);
@@ -78,13 +78,17 @@ class Surveyor {
   bool probe_at_random() {
     for (std::size_t i = 0; i < offset_.size(); ++i) {
       const double draw = random_.uniform() - 0.5;
-      offset_[i] = std::copysign(radius_[i] * (0.5 + std::abs(draw)), draw);
+      const double half = std::copysign(radius_[i] * (0.5 + std::abs(draw)), draw) / 2;
+      // An offset that x can take exactly, so that the rounding of x does not pass for roughness.
+      const double x = centre_.x[i];
+      offset_[i] = 2 * (objective_.rounded(i, x + half) - objective_.rounded(i, x));
     }
     return probe(1);
   }
 
-  /// Measures the bend, g(x + d) + g(x - d) - 2 g(x), against the swing.
-  bool probe_both_ways() {
+  /// Differences of the gradient at x - d, x, x + d/2 and x + d. The second is the bend; the third
+  /// leaves out a smooth bend, and is the roughness.
+  bool probe_a_line() {
     if (!probe_at_random()) {
       return false;
     }
@@ -92,15 +96,29 @@ class Surveyor {
     if (!probe(-1)) {
       return false;
     }
+    const Vector behind = probe_.gradient;
+    if (!probe(0.5)) {
+      return false;
+    }
+    const Vector& middle = centre_.gradient;
+    bend_ = against_swing([&](std::size_t i) { return ahead[i] + behind[i] - 2 * middle[i]; });
+    roughness_ = against_swing([&](std::size_t i) {
+      return probe_.gradient[i] - (3 * ahead[i] + 6 * middle[i] - behind[i]) / 8;
+    });
+    return true;
+  }
+
+  /// The size of a change in the gradient, given element by element, relative to the swing.
+  template <class Change>
+  [[nodiscard]] double against_swing(const Change& change) const {
     const double unit = normalizer(largest(radius_));
-    double bend = 0;
+    double size = 0;
     double swing = 0;
-    for (std::size_t i = 0; i < ahead.size(); ++i) {
-      bend += unit * radius_[i] * std::abs(ahead[i] + probe_.gradient[i] - 2 * centre_.gradient[i]);
+    for (std::size_t i = 0; i < swing_.size(); ++i) {
+      size += unit * radius_[i] * std::abs(change(i));
       swing += unit * radius_[i] * swing_[i];
     }
-    bend_ = swing > 0 ? bend / swing : 0;
-    return true;
+    return swing > 0 ? size / swing : 0;
   }
 
   /// A gradient that underflowed looks like that of a parameter that does not matter, except that
@@ -131,12 +149,13 @@ class Surveyor {
     scale(normalizer(unit), weight_, weight_);
   }
 
-  /// Rounding can tilt a flat direction, and the same way all over the box. A slight bend measures
-  /// it, up to what the rounding of x would explain; a sharp one is a kink, and excuses nothing.
-  void estimate_noise(View start) {
-    const double size = std::max(largest(centre_.x), largest(start));
-    const double explained = 16 * objective_.epsilon() * size / largest(radius_);
-    noise_level_ = bend_ < 0.1 ? std::min(bend_, explained) : 0;
+  /// Rounding can tilt a flat direction, and the same way all over the box. Roughness measures it,
+  /// up to what the rounding of x would explain; a sharp bend is a kink, and excuses nothing.
+  void estimate_noise() {
+    const double explained = against_swing([&](std::size_t i) {
+      return swing_[i] * (objective_.epsilon() * std::abs(centre_.x[i]) / radius_[i]);
+    });
+    noise_level_ = bend_ < 0.1 ? std::min(2 * roughness_, 8 * explained) : 0;
   }
 
   void include(View gradient) {
@@ -223,6 +242,7 @@ class Surveyor {
   Vector offset_;
   Vector swing_;
   double bend_ = 0;
+  double roughness_ = 0;
   double noise_level_ = 0;
   Vector weight_;
   Hull hull_;
