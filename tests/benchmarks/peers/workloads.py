@@ -1,0 +1,111 @@
+"""The objectives of ../workloads.hpp, for any array module `m`."""
+from typing import Any, Callable
+
+import numpy as np
+
+Arrays = list[Any]
+# objective(parameters, data), the parameters and the data
+Workload = tuple[Callable[[Arrays, Arrays], Any], Arrays, Arrays]
+
+
+def uniform(stream: int, *shape: int) -> np.ndarray:
+    """Row-major values in [-1, 1): the SplitMix64 finaliser of stream * 2^32 + index."""
+    z = np.arange(int(np.prod(shape)), dtype=np.uint64) + np.uint64(stream << 32)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    z ^= z >> np.uint64(31)
+    return ((z >> np.uint64(11)) * 2.0**-52 - 1.0).reshape(shape)
+
+
+def indices(stream: int, count: int, bound: int) -> np.ndarray:
+    return ((uniform(stream, count) + 1) / 2 * bound).astype(np.int64)
+
+
+def rosenbrock(m: Any, n: int) -> Workload:
+    def f(p: Arrays, _: Arrays) -> Any:
+        x = p[0]
+        return m.sum(100 * (x[1:] - x[:-1] ** 2) ** 2 + (1 - x[:-1]) ** 2)
+
+    return f, [uniform(1, n)], []
+
+
+def logistic(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.mean(m.softplus(-d[1] * (d[0] @ p[0]))) + 1e-3 * m.sum(p[0] ** 2)
+
+    return f, [0.1 * uniform(1, 50)], [uniform(2, n, 50), np.where(uniform(3, n) < 0, -1.0, 1.0)]
+
+
+def softmax(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        z = d[0] @ p[0] + p[1]
+        return m.mean(m.logsumexp(z, 1) - m.sum(z * d[1], 1))
+
+    onehot = np.eye(10)[indices(4, n, 10)]
+    return f, [0.1 * uniform(1, 100, 10), 0.1 * uniform(2, 10)], [uniform(3, n, 100), onehot]
+
+
+def peaks(m: Any, n: int) -> Workload:
+    """Robust (Cauchy) fit of five Gaussian peaks to n samples."""
+
+    def f(p: Arrays, d: Arrays) -> Any:
+        height, centre, log_width = p
+        z = (d[0][:, None] - centre) * m.exp(-log_width)
+        return m.sum(m.log1p((m.sum(height * m.exp(-0.5 * z**2), 1) - d[1]) ** 2))
+
+    return f, [uniform(1, 5), uniform(2, 5), uniform(3, 5)], [uniform(4, n), uniform(5, n)]
+
+
+def pairwise(m: Any, n: int) -> Workload:
+    """Softened gravitational energy of n points in three dimensions."""
+
+    def f(p: Arrays, _: Arrays) -> Any:
+        x = p[0]
+        return m.sum(1 / m.sqrt(m.sum((x[:, None, :] - x[None, :, :]) ** 2, 2) + 0.01))
+
+    return f, [uniform(1, n, 3)], []
+
+
+def mixture(m: Any, n: int) -> Workload:
+    """Negative log-likelihood of 16 diagonal Gaussians in 8 dimensions."""
+
+    def f(p: Arrays, d: Arrays) -> Any:
+        logit, mean, log_scale = p
+        z = (d[0][:, None, :] - mean) * m.exp(-log_scale)
+        each = logit - m.sum(log_scale, 1) - 0.5 * m.sum(z**2, 2)
+        return m.logsumexp(logit, 0) - m.mean(m.logsumexp(each, 1))
+
+    return f, [uniform(1, 16), uniform(2, 16, 8), 0.3 * uniform(3, 16, 8)], [uniform(4, n, 8)]
+
+
+def factorise(m: Any, n: int) -> Workload:
+    """Rank-16 factorisation of n ratings by 1000 users of 2000 items."""
+
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.mean((m.sum(p[0][d[0]] * p[1][d[1]], 1) - d[2]) ** 2)
+
+    data = [indices(3, n, 1000), indices(4, n, 2000), uniform(5, n)]
+    return f, [uniform(1, 1000, 16), uniform(2, 2000, 16)], data
+
+
+def recurrence(m: Any, n: int) -> Workload:
+    """n steps of a 16-unit tanh recurrence: many small operations in a loop."""
+
+    def f(p: Arrays, d: Arrays) -> Any:
+        h = m.fold(lambda h, x: m.tanh(p[0] @ h + p[1] + x), p[1], d[0])
+        return m.sum(h**2)
+
+    return f, [0.3 * uniform(1, 16, 16), 0.1 * uniform(2, 16)], [uniform(3, n, 16)]
+
+
+def mlp(m: Any, n: int) -> Workload:
+    """784-256-10 network on a batch of n, in float32: bound by matrix products."""
+
+    def f(p: Arrays, d: Arrays) -> Any:
+        z = m.relu(d[0] @ p[0] + p[1]) @ p[2] + p[3]
+        return m.mean(m.logsumexp(z, 1) - m.sum(z * d[1], 1))
+
+    shapes = [(784, 256), (256,), (256, 10), (10,)]
+    parameters = [(0.05 * uniform(i + 1, *s)).astype(np.float32) for i, s in enumerate(shapes)]
+    data = [uniform(5, n, 784), np.eye(10)[indices(6, n, 10)]]
+    return f, parameters, [a.astype(np.float32) for a in data]
