@@ -1,4 +1,5 @@
 // A step rule of your own, plugged into one of the library's directions.
+#include <cstdio>
 #include <optional>
 #include <switchback/switchback.hpp>
 
@@ -18,11 +19,14 @@ struct Halving {
   }
 };
 
-int main() {
+int main() try {
   const auto valley = [](const sb::Tensor& x) {
     return 100 * square(x[1] - square(x[0])) + square(1 - x[0]);
   };
   const auto fit = sb::minimize(valley, xt::xarray<double>{-1.2, 1}, sb::LBFGS{.step = Halving{}});
   fmt::print("{}\n", fit);
   return fit.converged() ? 0 : 1;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }
