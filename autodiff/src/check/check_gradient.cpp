@@ -25,7 +25,7 @@ class Recorded {
         flat_(point),
         x_(flat_.start()),
         gradient_(x_.size()) {
-    flat_.value_and_grad(objective_, x_, gradient_);
+    static_cast<void>(flat_.value_and_grad(objective_, x_, gradient_));
   }
 
   [[nodiscard]] bool has_float32() const {
