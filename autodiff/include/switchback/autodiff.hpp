@@ -13,8 +13,12 @@
 #include <switchback/ops/power.hpp>
 #include <switchback/ops/random.hpp>
 #include <switchback/ops/reduction.hpp>
+#include <switchback/ops/scalar_math.hpp>
 #include <switchback/ops/selection.hpp>
 #include <switchback/ops/shape.hpp>
 #include <switchback/ops/trigonometric.hpp>
 #include <switchback/ops/view.hpp>
+#include <switchback/tape/checkpoint.hpp>
+#include <switchback/tape/custom_op.hpp>
+#include <switchback/tape/derivatives.hpp>
 #include <switchback/tape/grad.hpp>

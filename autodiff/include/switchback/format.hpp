@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <concepts>
@@ -9,6 +10,7 @@
 #include <string_view>
 #include <switchback/dtype.hpp>
 #include <switchback/shape.hpp>
+#include <switchback/tape/scalar.hpp>
 #include <switchback/tape/tensor.hpp>
 
 namespace switchback {
@@ -37,7 +39,32 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& s
   return stream << to_string(value);
 }
 
+template <class Traits, std::same_as<Scalar> T>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, T value) {
+  return stream << detach(value).item();
+}
+
+template <class Traits>
+std::basic_istream<char, Traits>& operator>>(std::basic_istream<char, Traits>& stream,
+                                             Scalar& value) {
+  if (double number = 0; stream >> number) {
+    value = number;
+  }
+  return stream;
+}
+
 }  // namespace switchback
+
+template <>
+struct fmt::formatter<switchback::Scalar, char> : fmt::formatter<double> {
+  template <class Context>
+  auto format(switchback::Scalar value, Context& context) const {
+    return fmt::formatter<double>::format(detach(value).item(), context);
+  }
+};
+
+template <switchback::Printable T>
+struct fmt::is_range<T, char> : std::false_type {};
 
 template <switchback::Printable T>
 struct fmt::formatter<T, char> : fmt::formatter<std::string_view> {

@@ -59,6 +59,9 @@ class Placer {
     Arena arena;
     std::vector<std::size_t> dying;
     for (std::size_t time = 0; time < moments.size(); ++time) {
+      if (moments[time].size() == 1) {
+        overwrite_dying_operand(moments[time][0][0], time, scratch);
+      }
       visit(moments[time], scratch, [&](Address& address, std::size_t buffer) {
         if (offsets_[buffer] == none) {
           offsets_[buffer] = arena.take(sizes_[buffer]);
@@ -86,13 +89,39 @@ class Placer {
   }
 
  private:
+  /// The array that an address is in, if it is of the kind being placed.
+  [[nodiscard]] std::size_t buffer_of(const Address& address, bool scratch) const {
+    const bool is_ours =
+        address.base >= first_base_ && (address.counter == Counter::thread) == scratch;
+    return is_ours ? address.base - first_base_ : none;
+  }
+
+  /// Working in place keeps fewer arrays in cache.
+  void overwrite_dying_operand(const Step& step, std::size_t time, bool scratch) {
+    const std::size_t result = buffer_of(step.arrays[0], scratch);
+    for (std::size_t k = 1; k < step.arrays.size() && result != none && offsets_[result] == none;
+         ++k) {
+      const std::size_t operand = buffer_of(step.arrays[k], scratch);
+      bool is_free =
+          operand != none && last_use_[operand] == time && sizes_[operand] == sizes_[result];
+      for (std::size_t other = 1; other < step.arrays.size(); ++other) {
+        is_free = is_free &&
+                  (step.matches_result[other] || step.arrays[other].base != step.arrays[k].base);
+      }
+      if (is_free) {
+        offsets_[result] = offsets_[operand];
+        last_use_[operand] = none;
+      }
+    }
+  }
+
   template <class Visitor>
   void visit(const Moment& moment, bool scratch, Visitor visitor) const {
     for (const std::span<Step> steps : moment) {
       for (Step& step : steps) {
         for (Address& address : step.arrays) {
-          if (address.base >= first_base_ && (address.counter == Counter::thread) == scratch) {
-            visitor(address, address.base - first_base_);
+          if (const std::size_t buffer = buffer_of(address, scratch); buffer != none) {
+            visitor(address, buffer);
           }
         }
       }

@@ -147,6 +147,8 @@ Dimensions dimensions(const Graph& graph, const Instruction& instruction) {
     case OpKind::scatter:
       append(loops, {operand(1)[0], {none, 0, 0, none}});
       return loops;
+    case OpKind::whole:
+      return loops;
     default:
       return elementwise(graph, instruction, instruction.shape);
   }
@@ -172,6 +174,11 @@ double visits(const Graph& graph, const Instruction& instruction) {
 
 bool differ_by_unit_axes(const Shape& from, const Shape& to) {
   return without_unit_axes(from) == without_unit_axes(to);
+}
+
+bool regroups(const Graph& graph, const Instruction& instruction) {
+  return instruction.kind() == OpKind::reshape &&
+         !differ_by_unit_axes(graph[instruction.operands[0]].shape, instruction.shape);
 }
 
 bool suits_blas(const Dimensions& loops) {

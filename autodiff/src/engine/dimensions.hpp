@@ -26,6 +26,9 @@ double visits(const Graph& graph, const Instruction& instruction);
 /// Whether the shapes differ only in axes of extent 1.
 bool differ_by_unit_axes(const Shape& from, const Shape& to);
 
+/// Whether the instruction is a reshape that merges or splits axes, which takes row-major elements.
+bool regroups(const Graph& graph, const Instruction& instruction);
+
 /// Whether a matrix product is large enough in every direction for BLAS to be the faster way.
 bool suits_blas(const Dimensions& loops);
 

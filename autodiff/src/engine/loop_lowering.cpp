@@ -60,8 +60,11 @@ class LoopLowering {
         return true;
       }
       const ValueId first = first_writers.try_emplace(roles_[id].target, id).first->second;
-      return first == id || (roles_[id].tiled.axis[0] == 0 && roles_[first].tiled.axis[0] == 0 &&
-                             window_step(id) == window_step(first));
+      const auto runs_down = [&](ValueId writer) {
+        return roles_[writer].tiled.axis[0] == 0 && roles_[writer].window == none;
+      };
+      return first == id ||
+             (runs_down(id) && runs_down(first) && window_step(id) == window_step(first));
     });
   }
 

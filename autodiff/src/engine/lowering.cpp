@@ -16,6 +16,7 @@ Lowering::Lowering(const Graph& graph, const Schedule& schedule)
 }
 
 Plan Lowering::run() && {
+  locate_leaves();
   claim_outputs();
   for (const Stage& stage : schedule_.stages) {
     for (const ValueId id : stage.whole) {
@@ -42,10 +43,12 @@ void Lowering::claim_outputs() {
   for (std::size_t output = 0; output < graph_.outputs.size(); ++output) {
     ValueId id = graph_.outputs[output];
     plan_.outputs.push_back({graph_[id].dtype, graph_[id].shape});
-    while (graph_[id].kind() == OpKind::reshape) {
+    while (graph_[id].kind() == OpKind::reshape && !schedule_.roles[id].is_total) {
       id = graph_[id].operands[0];
     }
-    if (!is_leaf(*graph_[id].op) && !is_view(*graph_[id].op) && output_of_[id] == none) {
+    const bool is_written =
+        schedule_.roles[id].is_total || (!is_leaf(*graph_[id].op) && !is_view(*graph_[id].op));
+    if (is_written && output_of_[id] == none) {
       output_of_[id] = output;
     }
   }
@@ -68,18 +71,15 @@ void Lowering::copy_remaining_outputs() {
 
 Task Lowering::task(ValueId id) const {
   const Instruction& instruction = graph_[id];
-  return {
-      .op = instruction.op,
-      .dtype = instruction.dtype,
-      .shape = instruction.shape,
-      .loops = dimensions(graph_, instruction),
-      .attributes = instruction.attributes,
-      .regroups = instruction.kind() == OpKind::reshape &&
-                  !differ_by_unit_axes(graph_[instruction.operands[0]].shape, instruction.shape)};
+  return {.op = instruction.op,
+          .dtype = instruction.dtype,
+          .shape = instruction.shape,
+          .loops = dimensions(graph_, instruction),
+          .attributes = instruction.attributes,
+          .regroups = regroups(graph_, instruction)};
 }
 
-Destination Lowering::target(ValueId id) {
-  const ValueId root = schedule_.roles[id].target;
+Destination Lowering::array_of(ValueId root) {
   std::optional<View>& view = views_[root];
   if (view) {
     return {*view, true};
@@ -89,24 +89,62 @@ Destination Lowering::target(ValueId id) {
   return {*view, false};
 }
 
-Destination Lowering::cleared_target(ValueId id) {
-  const Destination destination = target(id);
-  if (!destination.accumulate) {
-    writer_.fill(destination.view, 0);
+/// The part of `view`, which stands for the result of `id`, that its operand stands for.
+View Lowering::as_operand(const View& view, ValueId id) {
+  const Instruction& instruction = graph_[id];
+  const Shape& shape = graph_[instruction.operands[0]].shape;
+  Task window = task(id);
+  if (instruction.kind() == OpKind::pad) {
+    window.operands = {View(), whole(instruction.operands[1])};
+    return writer_.window(view, shape, window);
   }
-  return {destination.view, true};
+  Strides strides = dense_strides(shape);
+  for (const Dimension& loop : window.regroups ? Dimensions() : window.loops) {
+    strides[loop.axis[1]] = view.strides[loop.axis[0]];
+  }
+  return {view.address, view.dtype, shape, strides};
+}
+
+Destination Lowering::target(ValueId id) {
+  const Role& role = schedule_.roles[id];
+  return role.window == none ? array_of(role.target) : cleared_target(id);
+}
+
+Destination Lowering::cleared_target(ValueId id) {
+  auto [view, is_begun] = array_of(schedule_.roles[id].target);
+  if (!is_begun) {
+    writer_.fill(view, 0);
+  }
+  // From the nearest window whose view is known, inward.
+  std::vector<ValueId> windows;
+  ValueId window = schedule_.roles[id].window;
+  for (; window != none && !windows_.contains(window); window = schedule_.roles[window].window) {
+    windows.push_back(window);
+  }
+  view = window == none ? view : windows_.at(window);
+  for (; !windows.empty(); windows.pop_back()) {
+    view = windows_[windows.back()] = as_operand(view, windows.back());
+  }
+  return {view, true};
+}
+
+void Lowering::locate_leaves() {
+  for (ValueId id = 0; id < graph_.size(); ++id) {
+    const auto& [op, dtype, shape, operands, attributes] = graph_[id];
+    if (op->kind == OpKind::input) {
+      const Address address{.base = Address::first_input +
+                                    static_cast<std::uint32_t>(attributes.parameter)};
+      views_[id] = {address, dtype, shape, dense_strides(shape)};
+    } else if (op->kind == OpKind::literal) {
+      views_[id] = writer_.literal(dtype, shape, attributes.parameter);
+    }
+  }
 }
 
 void Lowering::write_whole(ValueId id) {
   const Instruction& instruction = graph_[id];
   const Role& role = schedule_.roles[id];
-  const std::int64_t parameter = instruction.attributes.parameter;
-  if (instruction.kind() == OpKind::input) {
-    const Address address{.base = Address::first_input + static_cast<std::uint32_t>(parameter)};
-    views_[id] = {address, instruction.dtype, instruction.shape, dense_strides(instruction.shape)};
-  } else if (instruction.kind() == OpKind::literal) {
-    views_[id] = writer_.literal(instruction.dtype, instruction.shape, parameter);
-  } else if (role.is_total) {
+  if (role.is_total) {
     const View& operand = whole(instruction.operands[role.deposit]);
     write_deposit(writer_, task(id), role.deposit, operand, target(id));
   } else if (!views_[id]) {

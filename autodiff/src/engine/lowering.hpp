@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/schedule.hpp"
@@ -25,7 +26,7 @@ class Lowering {
   /// The task of instruction `id`, without its operands.
   [[nodiscard]] Task task(ValueId id) const;
 
-  /// The row-major array that `id` is stored or added in. Its first writer overwrites it.
+  /// The array that `id` is stored or added in. Its first writer overwrites it.
   Destination target(ValueId id);
 
   /// The same for a writer that covers only a part at a time: the array starts as zeros.
@@ -35,7 +36,10 @@ class Lowering {
   void close_phase(TileLoop loop);
 
  private:
+  void locate_leaves();
   void claim_outputs();
+  Destination array_of(ValueId root);
+  View as_operand(const View& view, ValueId id);
   void write_whole(ValueId id);
   void copy_remaining_outputs();
   [[nodiscard]] View output_view(std::size_t output, ValueId id) const;
@@ -46,6 +50,7 @@ class Lowering {
   Buffers buffers_;
   StepWriter writer_;
   std::vector<std::optional<View>> views_;
+  std::unordered_map<ValueId, View> windows_;  ///< where each window's operand is added
   std::vector<std::size_t> output_of_;  ///< the output that a value is computed straight into
 };
 

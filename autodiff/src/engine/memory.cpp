@@ -25,10 +25,10 @@ Block fresh_block(std::size_t bytes) {
   const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
   const Block block{std::aligned_alloc(alignment, round_up(bytes, alignment)), bytes};
   if (block.start == nullptr) {
-    throw Error(fmt::format(
-        "there is no memory for an array of {:.3g} GB. Check for shapes such as (n, 1) and (n), "
-        "which broadcast to (n, n), or reduce the array before reading it.",
-        static_cast<double>(bytes) / 1e9));
+    throw Error(
+        fmt::format("there is no memory for an array of {:.3g} GB. Check for shapes such as (n, 1) "
+                    "and (n), which broadcast to (n, n), or reduce the array before reading it.",
+                    static_cast<double>(bytes) / 1e9));
   }
 #ifdef MADV_HUGEPAGE
   if (alignment == huge_page) {

@@ -70,7 +70,8 @@ Nest product_nest(const StridedLoop& lanes, Loops& loops) {
   return assemble(lanes, rows, depth, loops);
 }
 
-Nest nest_of(const Task& task, const PerArray<Strides>& strides, const Dimension& lanes) {
+Nest nest_of(const Task& task, const PerArray<Strides>& strides, const Layout& layout) {
+  const Dimension& lanes = layout.lanes;
   const auto strided = [&](const Dimension& loop) {
     StridedLoop result{.extent = loop.extent};
     for (std::size_t k = 0; k <= task.operands.size(); ++k) {
@@ -78,6 +79,14 @@ Nest nest_of(const Task& task, const PerArray<Strides>& strides, const Dimension
     }
     return result;
   };
+  if (layout.uses_blas) {
+    // Only the last three loops are known to have strides that BLAS takes.
+    const Dimension* last = task.loops.end() - 3;
+    Loops batch;
+    std::for_each(task.loops.begin(), last,
+                  [&](const auto& loop) { batch.push_back(strided(loop)); });
+    return assemble(strided(lanes), strided(last[0]), strided(last[2]), batch);
+  }
   Loops loops{strided(lanes)};
   for (std::size_t i = task.loops.size(); i-- > 0;) {
     if (task.loops[i].axis != lanes.axis) {
@@ -177,7 +186,7 @@ Candidate try_lanes(const Task& task, const Dimension& lanes,
                         static_cast<double>(element_count(without_repeats(operand, axis).shape));
     }
   }
-  candidate.time += estimated_time(task, nest_of(task, strides, lanes));
+  candidate.time += estimated_time(task, nest_of(task, strides, candidate.layout));
   return candidate;
 }
 
@@ -209,12 +218,12 @@ Strides copied_strides(const View& view, std::size_t axis) {
   return strides;
 }
 
-Nest make_nest(const Task& task, const View& result, const Dimension& lanes) {
+Nest make_nest(const Task& task, const View& result, const Layout& layout) {
   PerArray<Strides> strides{result.strides};
   for (std::size_t k = 0; k < task.operands.size(); ++k) {
     strides[k + 1] = task.operands[k].strides;
   }
-  return nest_of(task, strides, lanes);
+  return nest_of(task, strides, layout);
 }
 
 Nest make_copy_nest(const View& to, const View& from) {

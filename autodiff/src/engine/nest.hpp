@@ -52,8 +52,8 @@ Layout choose_layout(const Task& task, const std::optional<Destination>& destina
 /// The strides of a copy of `view` that is contiguous along `axis` and repeats what `view` repeats.
 Strides copied_strides(const View& view, std::size_t axis);
 
-/// The nest of a task whose operands and `result` already suit `lanes`.
-Nest make_nest(const Task& task, const View& result, const Dimension& lanes);
+/// The nest of a task whose operands and `result` already suit `layout`.
+Nest make_nest(const Task& task, const View& result, const Layout& layout);
 
 /// The nest of a copy between two views of one shape.
 Nest make_copy_nest(const View& to, const View& from);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <switchback/shape.hpp>
 
 #include "kernels/kernel.hpp"
 
@@ -16,6 +17,7 @@ class Tensor;
 namespace detail {
 
 struct Backward;
+struct ScalarRule;
 
 /// How an operation's elements relate to its operands'. The engine works from this alone.
 enum class OpKind : std::uint8_t {
@@ -36,6 +38,7 @@ enum class OpKind : std::uint8_t {
   pad,      ///< (x, start): the adjoint of slice
   gather,   ///< (table, indices)
   scatter,  ///< (values, indices): the adjoint of gather
+  whole,    ///< one kernel call on whole row-major arrays, as `describe` says
 };
 
 /// Which element types an elementwise operation computes in.
@@ -49,6 +52,7 @@ enum class Typing : std::uint8_t {
 enum class Flow : std::uint8_t {
   elementwise,  ///< an operand's element is selected where the result's is
   pole,         ///< the same, and the slope can be infinite at a finite point
+  chains,       ///< elementwise, but the second operand only where the first is not zero
   routes,       ///< the pullback passes on the adjoint to every element, with positive weights
   selects,      ///< the pullback passes on the adjoint to some elements only
   mixes,        ///< the selection cannot be followed
@@ -66,6 +70,10 @@ struct Attributes {
 /// Nothing where the derivative is zero.
 using Pullback = std::optional<Tensor> (*)(const Backward&, std::size_t operand);
 
+/// The sizes that the kernel of a `whole` operation is called with, from the shapes of its result
+/// and its operands.
+using Describe = Geometry (*)(const PerArray<Shape>&, const Attributes&);
+
 }  // namespace detail
 
 struct Op {
@@ -82,6 +90,9 @@ struct Op {
   detail::KernelFinder find_kernel = nullptr;
   /// Null if the result is piecewise constant.
   detail::Pullback pullback = nullptr;
+  detail::Describe describe = nullptr;
+  /// The same elementwise operation on Scalars.
+  const detail::ScalarRule* scalar = nullptr;
 };
 
 namespace detail {

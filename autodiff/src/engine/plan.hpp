@@ -46,6 +46,8 @@ struct Step {
   Kernel kernel = nullptr;
   PerArray<Address> arrays{};
   Geometry geometry;
+  /// The operands that lie exactly as the result does, so that it may take the place of one.
+  PerArray<bool> matches_result{};
   std::vector<StridedLoop> outer;  ///< loops beyond the kernel's own, with strides in bytes
 };
 

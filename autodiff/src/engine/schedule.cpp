@@ -69,6 +69,8 @@ class Scheduler {
     std::size_t ready = 0;    ///< the earliest in which all of the result can be read
     double cone = 0;          ///< the cost of computing it from what is, or may be, in memory
     bool is_costly = false;
+    bool is_sparse = false;        ///< whether it adds to only some of its elements
+    bool needs_row_major = false;  ///< of the array that it adds to
     bool is_needed_whole = false;
     SmallVector<std::size_t> loops;  ///< the stages whose loops need tiles of it
   };
@@ -86,26 +88,41 @@ class Scheduler {
     return positions;
   }
 
-  bool can_add_in_place(ValueId term, const Shape& shape) {
+  bool can_add_in_place(ValueId term) {
     const Instruction& instruction = graph_[term];
-    const OpKind kind = instruction.kind();
-    const bool accumulates = role(term).is_total || instruction.op->merge == &ops::sum ||
-                             kind == OpKind::matmul || kind == OpKind::pad ||
-                             kind == OpKind::scatter;
-    return accumulates && !role(term).streams && uses_[term] == 1 && instruction.shape == shape;
+    const bool accumulates = role(term).is_total || facts_[term].is_sparse ||
+                             instruction.op->merge == &ops::sum ||
+                             instruction.kind() == OpKind::matmul;
+    return accumulates && !role(term).streams && uses_[term] == 1;
+  }
+
+  void join(ValueId term, ValueId total) {
+    role(term).target = total;
+    role(total).is_total = true;
+    facts_[total].is_sparse |= facts_[term].is_sparse;
+    facts_[total].needs_row_major |= facts_[term].needs_row_major;
   }
 
   /// Without totals, n reads of single elements would cost n adjoints of the full size.
   void join_terms(ValueId id) {
-    const Instruction& sum = graph_[id];
-    if (sum.op != &ops::add) {
-      return;
-    }
-    for (std::size_t k = 0; k < 2; ++k) {
-      if (can_add_in_place(sum.operands[k], sum.shape)) {
-        role(sum.operands[k]).target = id;
-        role(id).deposit = role(id).is_total ? none : 1 - k;
-        role(id).is_total = true;
+    const Instruction& instruction = graph_[id];
+    const OpKind kind = instruction.kind();
+    facts_[id].is_sparse = kind == OpKind::pad || kind == OpKind::scatter;
+    facts_[id].needs_row_major =
+        kind == OpKind::scatter || kind == OpKind::matmul || regroups(graph_, instruction);
+    if (instruction.op == &ops::add) {
+      for (std::size_t k = 0; k < 2; ++k) {
+        const ValueId term = instruction.operands[k];
+        if (can_add_in_place(term) && graph_[term].shape == instruction.shape) {
+          role(id).deposit = role(id).is_total ? none : 1 - k;
+          join(term, id);
+        }
+      }
+    } else if (kind == OpKind::pad || kind == OpKind::reshape || kind == OpKind::swap_axes) {
+      const ValueId term = instruction.operands[0];
+      const bool fits = kind == OpKind::reshape || !facts_[term].needs_row_major;
+      if (can_add_in_place(term) && facts_[term].is_sparse && fits) {
+        join(term, id);
       }
     }
   }
@@ -182,7 +199,12 @@ class Scheduler {
   void pull(ValueId id) {
     Role& own = role(id);
     Facts& facts = facts_[id];
-    own.target = own.target == none ? id : role(own.target).target;
+    if (const ValueId total = own.target; total == none) {
+      own.target = id;
+    } else {
+      own.target = role(total).target;
+      own.window = graph_[total].op == &ops::add ? role(total).window : total;
+    }
     if (own.streams && !is_view(*graph_[id].op)) {
       own.is_stored = facts.is_needed_whole || (facts.is_costly && facts.loops.size() > 1);
     }

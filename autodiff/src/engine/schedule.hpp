@@ -18,7 +18,9 @@ struct Role {
   bool is_stored = false;
   /// The value whose memory the result is added into: its own, unless it is a term of a total.
   ValueId target = none;
-  /// Whether this is an addition done in place, by terms that add themselves into `target`.
+  /// The nearest pad, reshape or transpose between this term and its target, if there is one.
+  ValueId window = none;
+  /// Whether the operands add themselves into `target`: those of an addition, or that of a window.
   bool is_total = false;
   /// The operand that a total has to add itself, counting from 0, if any.
   std::size_t deposit = none;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "engine/dimensions.hpp"
+#include "engine/fuse_products.hpp"
 
 namespace switchback::detail {
 namespace {
@@ -235,27 +236,12 @@ void drop_dead_values(Graph& graph) {
   renumber(graph.outputs, new_ids);
 }
 
-/// A sum whose terms nothing else needs forms them as it goes.
-void fuse_sums_of_products(Graph& graph) {
-  const std::vector<std::size_t> uses = graph.use_counts();
-  for (Instruction& sum : graph.instructions) {
-    if (sum.op != &ops::sum || uses[sum.operands[0]] != 1 || !is_floating(sum.dtype)) {
-      continue;
-    }
-    const Instruction& term = graph[sum.operands[0]];
-    if (term.op == &ops::multiply || term.op == &ops::square || term.op == &ops::chain) {
-      sum.op = term.op == &ops::chain ? &ops::sum_of_chains : &ops::sum_of_products;
-      sum.operands = {term.operands[0], term.operands.back()};
-    }
-  }
-}
-
 }  // namespace
 
 Graph simplify(const Graph& graph) {
   Graph result = rewrite(graph);
   drop_dead_values(result);
-  fuse_sums_of_products(result);
+  fuse_products(result);
   drop_dead_values(result);
   return result;
 }

@@ -13,6 +13,14 @@ std::uint64_t key_of(const Address& address) {
          static_cast<std::uint64_t>(address.offset);
 }
 
+bool lie_alike(const View& a, const View& b) {
+  const auto starts_array = [](const Address& address) {
+    return address.offset == 0 && address.shift == 0 && address.advance == 0;
+  };
+  return starts_array(a.address) && starts_array(b.address) && a.shape == b.shape &&
+         a.strides == b.strides;
+}
+
 /// Whether one kernel call sees all the terms of each element that it writes.
 bool reduces_in_one_call(const Task& task, const Nest& nest) {
   const bool reduces_layers = task.op->kind == OpKind::reduce && nest.geometry.depth > 1 &&
@@ -39,6 +47,8 @@ View StepWriter::write(const Task& task, const std::optional<Destination>& desti
     case OpKind::gather:
     case OpKind::scatter:
       return move_rows(task, destination);
+    case OpKind::whole:
+      return call_whole(task, destination);
     case OpKind::cast: {
       View result =
           destination ? destination->view : allocate(task.dtype, task.shape, lane_axis_of(operand));
@@ -80,7 +90,7 @@ View StepWriter::compute(Task task, const std::optional<Destination>& destinatio
                            ? *destination
                            : Destination{allocate(task.dtype, task.shape, layout.lanes.axis[0])};
 
-  Nest nest = make_nest(task, result.view, layout.lanes);
+  Nest nest = make_nest(task, result.view, layout);
   if (!result.accumulate && !reduces_in_one_call(task, nest)) {
     fill(result.view, task.op->identity);
     result.accumulate = true;
@@ -90,6 +100,9 @@ View StepWriter::compute(Task task, const std::optional<Destination>& destinatio
   const KernelFinder find = layout.uses_blas ? find_blas_matmul : task.op->find_kernel;
   const Kernel kernel = find(task.dtype, nest.geometry);
   call(kernel, std::move(nest), result.view, task.operands);
+  for (std::size_t k = 0; k < task.operands.size() && task.op->kind == OpKind::map; ++k) {
+    steps_.back().matches_result[k + 1] = lie_alike(task.operands[k], result.view);
+  }
 
   if (!destination || is_direct) {
     return result.view;
@@ -110,6 +123,21 @@ View StepWriter::move_rows(const Task& task, const std::optional<Destination>& d
     const Geometry geometry{
         .width = element_count(rows) / rows[0], .rows = rows[0], .depth = table[0]};
     call(task.op->find_kernel(task.dtype, geometry), {geometry, {}}, result, operands);
+  }
+  return result;
+}
+
+View StepWriter::call_whole(const Task& task, const std::optional<Destination>& destination) {
+  View result = destination ? destination->view : allocate(task.dtype, task.shape);
+  PerArray<Shape> shapes{task.shape};
+  std::vector<View> operands;
+  for (const View& operand : task.operands) {
+    operands.push_back(row_major(operand));
+    shapes[operands.size()] = operand.shape;
+  }
+  if (element_count(task.shape) != 0) {
+    const Geometry geometry = task.op->describe(shapes, task.attributes);
+    call(task.op->find_kernel(operands[0].dtype, geometry), {geometry, {}}, result, operands);
   }
   return result;
 }

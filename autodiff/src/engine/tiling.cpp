@@ -10,8 +10,8 @@ namespace {
 
 /// A handful of temporaries of this size fit in the first-level cache.
 constexpr std::size_t tile_bytes = 6 << 10;
-/// Rows of data that the forward pass reads should be in the second-level cache for the backward.
-constexpr std::size_t data_bytes = 128 << 10;
+/// Of data that is only read. With more, the next tile could not be fetched while this one is used.
+constexpr std::size_t data_bytes = 16 << 10;
 /// Enough rows to fill a few vectors, for when the lanes run along them.
 constexpr std::size_t lane_rows = 32;
 /// BLAS packs its operands on each call, which only many rows repay.

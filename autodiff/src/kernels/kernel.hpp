@@ -27,6 +27,8 @@ struct Geometry {
   bool accumulate = false;
   /// Which array of a matrix product is an adjoint, whose zeros win over inf and NaN; 0 for none.
   std::uint8_t adjoint = 0;
+  /// A setting of a kernel that works on whole arrays.
+  std::int64_t parameter = 0;
 };
 
 using Pointers = PerArray<void*>;

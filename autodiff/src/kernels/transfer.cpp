@@ -1,5 +1,8 @@
 #include "kernels/transfer.hpp"
 
+#include <cmath>
+#include <cstring>
+
 #include "kernels/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -44,6 +47,17 @@ void transfer(const Geometry& geometry, const Pointers& pointers) {
   }
 }
 
+/// For a long row of zeros, memset can write cache lines without reading them first.
+template <class T>
+void fill_long_row(const Geometry& geometry, const Pointers& pointers) {
+  const T value = *static_cast<const T*>(pointers[1]);
+  if (value == 0 && !std::signbit(value)) {
+    std::memset(pointers[0], 0, geometry.width * sizeof(T));
+  } else {
+    std::fill_n(static_cast<T*>(pointers[0]), geometry.width, value);
+  }
+}
+
 template <class To>
 struct Transfers {
   template <class From>
@@ -51,6 +65,10 @@ struct Transfers {
     const bool writes_lanes = geometry.lane_stride[0] == 1;
     const std::ptrdiff_t from_stride = geometry.lane_stride[1];
     if constexpr (std::same_as<To, From> && !std::same_as<To, bool>) {
+      if (writes_lanes && from_stride == 0 && !geometry.accumulate && geometry.rows == 1 &&
+          geometry.width > 1 << 14) {
+        return &fill_long_row<To>;
+      }
       if (writes_lanes && (from_stride == 0 || from_stride == 1)) {
         return geometry.accumulate ? specialize<FoldRows<Adding, Itself>, To>(geometry)
                                    : specialize<MapLoop<Itself>, To>(geometry);

@@ -42,14 +42,21 @@ struct Divide : Formula<Divide, 2> {
 };
 
 struct Chain : Formula<Chain, 2> {
+  static constexpr Flow flow = Flow::chains;
   static HWY_INLINE auto value(auto adjoint, auto slope) { return chain(adjoint, slope); }
   static auto pullback_a(auto& g, auto& /*y*/, auto& /*adjoint*/, auto& slope) {
     return chain(g, slope);
   }
   // Where the adjoint is zero the slope was not used, whatever g is.
   static auto pullback_b(auto& g, auto& /*y*/, auto& adjoint, auto& /*slope*/) {
-    return where(adjoint, chain(g, adjoint), 0);
+    return zero_wins(g, adjoint);
   }
+};
+
+struct ZeroWins : Formula<ZeroWins, 2> {
+  static HWY_INLINE auto value(auto a, auto b) { return where(a == 0 || b == 0, 0, a * b); }
+  static auto pullback_a(auto& g, auto& /*y*/, auto& /*a*/, auto& b) { return zero_wins(g, b); }
+  static auto pullback_b(auto& g, auto& /*y*/, auto& a, auto& /*b*/) { return zero_wins(g, a); }
 };
 
 }  // namespace switchback::detail::HWY_NAMESPACE
@@ -65,6 +72,7 @@ SWITCHBACK_ELEMENTWISE_OP(negate, Negate);
 SWITCHBACK_ELEMENTWISE_OP(multiply, Multiply);
 SWITCHBACK_ELEMENTWISE_OP(divide, Divide);
 SWITCHBACK_ELEMENTWISE_OP(chain, Chain);
+SWITCHBACK_ELEMENTWISE_OP(zero_wins, ZeroWins);
 
 }  // namespace switchback::ops
 #endif

@@ -31,6 +31,14 @@ struct LessEqual : Predicate<LessEqual> {
   static HWY_INLINE auto holds(auto a, auto b) { return a < b || a == b; }
 };
 
+struct Greater : Predicate<Greater> {
+  static HWY_INLINE auto holds(auto a, auto b) { return Less::holds(b, a); }
+};
+
+struct GreaterEqual : Predicate<GreaterEqual> {
+  static HWY_INLINE auto holds(auto a, auto b) { return LessEqual::holds(b, a); }
+};
+
 struct LogicalAnd : Predicate<LogicalAnd> {
   static HWY_INLINE auto holds(auto a, auto b) { return a != 0 && b != 0; }
 };
@@ -50,6 +58,8 @@ SWITCHBACK_ELEMENTWISE_OP(equal, Equal);
 SWITCHBACK_ELEMENTWISE_OP(not_equal, NotEqual);
 SWITCHBACK_ELEMENTWISE_OP(less, Less);
 SWITCHBACK_ELEMENTWISE_OP(less_equal, LessEqual);
+SWITCHBACK_ELEMENTWISE_OP(greater, Greater);
+SWITCHBACK_ELEMENTWISE_OP(greater_equal, GreaterEqual);
 SWITCHBACK_ELEMENTWISE_OP(logical_and, LogicalAnd);
 SWITCHBACK_ELEMENTWISE_OP(logical_or, LogicalOr);
 

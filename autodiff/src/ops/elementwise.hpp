@@ -3,7 +3,8 @@
 // A formula is a struct, compiled for each instruction set, with
 //
 //     value(x...)            on SIMD packs
-//     pullback(g, y, x)      the adjoint of x, given the adjoint g of the result y
+//     pullback(g, y, x)      the adjoint of x, given the adjoint g of the result y; generic, so
+//                            that it serves Tensors and Scalars, at every order
 //     pullback_a, _b, _c     the same for each of several operands; none where the slope is zero
 //
 // and with `typing`, `flow` and `cost` where they differ from those of its base.
@@ -16,12 +17,13 @@
 
 #include "kernels/dispatch.hpp"
 #include "ops/internal.hpp"
+#include "tape/scalar_rule.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback::detail {
 
-template <class Formula>
-std::optional<Tensor> pull_back_operands(std::size_t k, const auto&... arguments) {
+template <class Formula, class T>
+std::optional<T> pull_back_operands(std::size_t k, const auto&... arguments) {
   if constexpr (requires { Formula::pullback(arguments...); }) {
     return Formula::pullback(arguments...);
   }
@@ -43,13 +45,27 @@ std::optional<Tensor> pull_back_operands(std::size_t k, const auto&... arguments
   return std::nullopt;
 }
 
-template <class Formula>
-std::optional<Tensor> pull_back_formula(const Backward& at, std::size_t k) {
-  return [&]<std::size_t... I>(std::index_sequence<I...>) {
-    return pull_back_operands<Formula>(k, at.adjoint, at.result, at.operands[I]...);
+/// A formula's value and pullback, for Tensors and for Scalars.
+template <class Formula, class = std::make_index_sequence<Formula::arity>>
+struct Rules;
+
+template <class Formula, std::size_t... I>
+struct Rules<Formula, std::index_sequence<I...>> {
+  static std::optional<Tensor> of_tensors(const Backward& at, std::size_t k) {
+    return pull_back_operands<Formula, Tensor>(k, at.adjoint, at.result, at.operands[I]...);
   }
-  (std::make_index_sequence<Formula::arity>());
-}
+
+  static std::optional<Scalar> of_scalars(Scalar adjoint, Scalar result, const ScalarOperands& x,
+                                          std::size_t k) {
+    return pull_back_operands<Formula, Scalar>(k, adjoint, result, x[I]...);
+  }
+
+  static double value(const ScalarOperands& x) {
+    return Formula::value_at(ScalarAccess::value(x[I])...);
+  }
+
+  static constexpr ScalarRule scalar{value, of_scalars};
+};
 
 template <class Formula>
 constexpr Op elementwise_op(std::string_view name, KernelFinder find_kernel) {
@@ -60,7 +76,8 @@ constexpr Op elementwise_op(std::string_view name, KernelFinder find_kernel) {
           .flow = Formula::flow,
           .cost = Formula::cost,
           .find_kernel = find_kernel,
-          .pullback = Formula::is_stepwise ? nullptr : &pull_back_formula<Formula>};
+          .pullback = Formula::is_stepwise ? nullptr : &Rules<Formula>::of_tensors,
+          .scalar = &Rules<Formula>::scalar};
 }
 
 }  // namespace switchback::detail

@@ -3,6 +3,7 @@
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/shape.hpp>
 
+#include "engine/fused_ops.hpp"
 #include "kernels/dispatch.hpp"
 #include "ops/internal.hpp"
 #include "tape/tape.hpp"

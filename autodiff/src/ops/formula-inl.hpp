@@ -22,6 +22,10 @@ struct Formula {
   /// Whether the result is piecewise constant, and so never carries a gradient.
   static constexpr bool is_stepwise = Types == Typing::predicate;
 
+  static double value_at(std::same_as<double> auto... x) {
+    return hn::GetLane(Self::value(Pack<double>(x)...).raw);
+  }
+
   static Kernel find_kernel(DType dtype, const Geometry& geometry) {
     return find_loop<MapLoop<Self>, Types != Typing::floating>(dtype, geometry);
   }

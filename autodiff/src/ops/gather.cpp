@@ -64,8 +64,7 @@ Tensor positions_of_true(const Tensor& mask, const Shape& table) {
   if (mask.shape() != Shape{table[0]}) {
     throw Error(
         fmt::format("indexing: a bool mask of shape {} does not fit the shape {}. It needs one "
-                    "element for each "
-                    "row; where chooses element by element.",
+                    "element for each row; where chooses element by element.",
                     to_string(mask.shape()), to_string(table)));
   }
   const std::span<const bool> flags = mask.elements<bool>();

@@ -11,6 +11,8 @@ extern const Op identity;
 extern const Op detach;
 extern const Op where;
 extern const Op route;
+extern const Op zero_wins;
+extern const Op if_selected;
 extern const Op nonnegative;
 extern const Op exp_shifted;
 extern const Op log_shifted;
@@ -28,6 +30,9 @@ std::size_t resolve_axis(std::string_view operation, std::int64_t axis, const Sh
 
 [[noreturn]] void refuse_index(std::int64_t index, const Shape& shape, std::size_t axis);
 
+/// A position along `axis`, where a negative one counts from the end.
+std::size_t resolve_index(std::int64_t index, const Shape& shape, std::size_t axis);
+
 /// Throws if `x` has no axis to index.
 void require_rows(const Tensor& x);
 
@@ -40,18 +45,23 @@ Tensor swap_axes(Tensor x, std::size_t first, std::size_t second);
 Tensor sum_to(Tensor x, const Shape& shape);
 
 /// The share of `adjoint` that goes to `a` in maximum(a, b): all, half in a tie, or exactly zero.
-inline Tensor route(Operand adjoint, Operand a, Operand b) {
-  return apply(ops::route, std::move(adjoint), std::move(a), std::move(b));
+auto route(const auto& adjoint, const auto& a, const auto& b) {
+  return detail::apply(ops::route, adjoint, a, b);
+}
+
+/// a b, and 0 where either is 0.
+auto zero_wins(const auto& a, const auto& b) {
+  return detail::apply(ops::zero_wins, a, b);
 }
 
 /// x, or NaN where it is negative.
-inline Tensor nonnegative(Tensor x) {
-  return apply(ops::nonnegative, std::move(x));
+auto nonnegative(const Value auto& x) {
+  return detail::apply(ops::nonnegative, x);
 }
 
 /// 1 / cosh(x)^2
-inline Tensor tanh_slope(Tensor x) {
-  return apply(ops::tanh_slope, std::move(x));
+auto tanh_slope(const Value auto& x) {
+  return detail::apply(ops::tanh_slope, x);
 }
 
 }  // namespace detail

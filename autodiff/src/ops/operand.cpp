@@ -43,7 +43,7 @@ void convert_number(Node& node, DType dtype) {
 Tensor converted(Operand& operand, DType dtype) {
   Node& node = node_of(operand.tensor);
   if (node.dtype != dtype) {
-    if (!operand.is_number) {
+    if (!operand.is_number || node.level != 0) {
       return cast(std::move(operand.tensor), dtype);
     }
     convert_number(node, dtype);
@@ -58,8 +58,7 @@ Tensor converted(Operand& operand, DType dtype) {
   }
   throw Error(
       fmt::format("{}: the shapes {} do not broadcast. Counting from the last axis, extents must "
-                  "be equal or 1; "
-                  "expand_dims adds an axis.",
+                  "be equal or 1; expand_dims adds an axis.",
                   op.name, shapes));
 }
 
@@ -91,15 +90,15 @@ Tensor promote_and_record(const Op& op, Rest&... operands) {
 
 }  // namespace
 
-Tensor apply(const Op& op, Operand x) {
+Tensor apply_to_tensors(const Op& op, Operand x) {
   return promote_and_record(op, x);
 }
 
-Tensor apply(const Op& op, Operand a, Operand b) {
+Tensor apply_to_tensors(const Op& op, Operand a, Operand b) {
   return promote_and_record(op, a, b);
 }
 
-Tensor apply(const Op& op, Operand a, Operand b, Operand c) {
+Tensor apply_to_tensors(const Op& op, Operand a, Operand b, Operand c) {
   return promote_and_record(op, a, b, c);
 }
 

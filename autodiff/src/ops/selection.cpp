@@ -34,6 +34,18 @@ struct Route : Formula<Route, 3> {
   }
 };
 
+/// What a pole passes back, without the NaN that it made of an element that was not selected. A
+/// plain zero stays linked, since it may have a slope of its own.
+struct IfSelected : Formula<IfSelected, 2> {
+  static constexpr Flow flow = Flow::selects;
+  static HWY_INLINE auto value(auto part, auto marks) {
+    return where(marks == 0 && isnan(part), 0, part);
+  }
+  static auto pullback_a(auto& g, auto& /*y*/, auto& part, auto& marks) {
+    return where(marks == 0 && part != part, 0, g);  // NOLINT(misc-redundant-expression): NaN
+  }
+};
+
 struct Maximum : Numeric<Maximum, 2> {
   static constexpr Flow flow = Flow::selects;
   static HWY_INLINE auto value(auto a, auto b) { return maximum(a, b); }
@@ -67,6 +79,7 @@ using namespace detail;
 
 SWITCHBACK_ELEMENTWISE_OP(where, Where);
 SWITCHBACK_ELEMENTWISE_OP(route, Route);
+SWITCHBACK_ELEMENTWISE_OP(if_selected, IfSelected);
 SWITCHBACK_ELEMENTWISE_OP(maximum, Maximum);
 SWITCHBACK_ELEMENTWISE_OP(minimum, Minimum);
 SWITCHBACK_ELEMENTWISE_OP(abs, Abs);

@@ -105,10 +105,10 @@ Tensor detail::swap_axes(Tensor x, std::size_t first, std::size_t second) {
 Tensor reshape(Tensor x, const Integers& shape) {
   std::optional<Shape> fitted = fitted_shape(shape, x.size());
   if (!fitted) {
-    throw Error(fmt::format(
-        "reshape: the shape {} has {} elements, which do not make the shape {}. The extents must "
-        "multiply to that number; one of them may be -1.",
-        to_string(x.shape()), x.size(), listed(shape)));
+    throw Error(
+        fmt::format("reshape: the shape {} has {} elements, which do not make the shape {}. The "
+                    "extents must multiply to that number; one of them may be -1.",
+                    to_string(x.shape()), x.size(), listed(shape)));
   }
   return detail::reshaped(std::move(x), std::move(*fitted));
 }
@@ -155,10 +155,10 @@ Tensor broadcast(Tensor x, Shape shape) {
     return x;
   }
   if (broadcast_shapes(x.shape(), shape) != shape) {
-    throw Error(fmt::format(
-        "broadcast: the shape {} cannot be repeated to fill {}. Counting from the last axis, each "
-        "extent must be 1 or the one asked for.",
-        to_string(x.shape()), to_string(shape)));
+    throw Error(
+        fmt::format("broadcast: the shape {} cannot be repeated to fill {}. Counting from the last "
+                    "axis, each extent must be 1 or the one asked for.",
+                    to_string(x.shape()), to_string(shape)));
   }
   const DType dtype = x.dtype();
   return detail::record(ops::broadcast, dtype, std::move(shape), {std::move(x)});

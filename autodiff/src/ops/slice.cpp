@@ -59,11 +59,7 @@ Tensor cut(Tensor x, std::size_t axis, Window window) {
 }
 
 Window index_window(std::int64_t index, const Shape& shape, std::size_t axis) {
-  const auto extent = static_cast<std::int64_t>(shape[axis]);
-  if (index < -extent || index >= extent) {
-    detail::refuse_index(index, shape, axis);
-  }
-  return {index < 0 ? index + extent : index, 1, 1};
+  return {static_cast<std::int64_t>(detail::resolve_index(index, shape, axis)), 1, 1};
 }
 
 Window range_window(const Slice& range, std::size_t size) {
@@ -112,6 +108,14 @@ void detail::refuse_index(std::int64_t index, const Shape& shape, std::size_t ax
       extent == 0
           ? "That axis is empty."
           : fmt::format("Use 0 to {}, or {} to -1 to count from the end.", extent - 1, -extent)));
+}
+
+std::size_t detail::resolve_index(std::int64_t index, const Shape& shape, std::size_t axis) {
+  const auto extent = static_cast<std::int64_t>(shape[axis]);
+  if (index < -extent || index >= extent) {
+    refuse_index(index, shape, axis);
+  }
+  return static_cast<std::size_t>(index < 0 ? index + extent : index);
 }
 
 Tensor detail::slice(Tensor x, std::span<const Slice> slices) {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "engine/dimensions.hpp"
 #include "tape/trace.hpp"
 
 namespace switchback::detail {
@@ -9,6 +10,12 @@ namespace {
 
 /// Guards the links and marks of pending nodes. It is not held while a plan runs.
 constinit std::mutex pending_mutex;
+
+/// Merging or splitting the axes of another view may take a copy.
+bool copies(const Node& view, const Trace::Entry& source) {
+  return view.op->kind == OpKind::reshape && !source.is_input &&
+         !differ_by_unit_axes(source.node->shape, view.shape);
+}
 
 /// The roots, and the nodes that have references from outside the trace.
 std::vector<Slot> slots_to_keep(const Trace& trace, bool is_recorded) {
@@ -27,8 +34,9 @@ std::vector<Slot> slots_to_keep(const Trace& trace, bool is_recorded) {
   std::vector<bool> is_free(entries.size());
   std::vector<Slot> kept;
   for (Slot slot = 0; slot < entries.size(); ++slot) {
-    const auto& [node, operands, arity, is_input] = entries[slot];
-    is_free[slot] = is_input || (is_view(*node->op) && is_free[operands[0]]);
+    const auto& [node, operands, arity, is_input, target] = entries[slot];
+    is_free[slot] = is_input || (is_view(*node->op) && is_free[operands[0]] &&
+                                 !copies(*node, entries[operands[0]]));
     const bool is_held = node->references.load(std::memory_order_relaxed) > inside[slot];
     if (!is_input && (is_root[slot] || (is_held && !is_free[slot]))) {
       kept.push_back(slot);

@@ -40,6 +40,8 @@ struct Node {
   std::uint32_t level = 0;
   /// Scratch for the walk that is under way.
   std::uint32_t mark = unmarked;
+  /// For a variable of a live recording: its position among the variables, counting from 1.
+  std::uint32_t variable = 0;
   DType dtype;
   std::atomic<const void*> data = nullptr;
   std::atomic<Tape*> tape = nullptr;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cctype>
 #include <switchback/format.hpp>
 #include <switchback/tape/params.hpp>
 
@@ -9,13 +10,20 @@
 namespace switchback {
 namespace {
 
+bool names_type(std::string_view format) {
+  return !format.empty() && std::isalpha(static_cast<unsigned char>(format.back())) != 0;
+}
+
 template <class T>
 class Printer {
  public:
   Printer(const Shape& shape, std::string_view number_format)
       : shape_(shape),
-        format_(fmt::format("{{:{}}}",
-                            number_format.empty() && std::floating_point<T> ? "g" : number_format)),
+        format_(fmt::format("{{:{}{}}}", number_format,
+                            names_type(number_format) || !std::floating_point<T> ? "" : "g")),
+        is_floating_(names_type(number_format) &&
+                     std::string_view("eEfFgG").find(number_format.back()) !=
+                         std::string_view::npos),
         is_abridged_(element_count(shape) > max_elements) {}
 
   std::string print(const T* elements) && {
@@ -33,7 +41,8 @@ class Printer {
   // NOLINTNEXTLINE(misc-no-recursion): as deep as the rank
   void print_block(const T* elements, std::size_t axis, std::size_t size) {
     if (axis == shape_.size()) {
-      text_ += fmt::format(fmt::runtime(format_), *elements);
+      text_ += is_floating_ ? fmt::format(fmt::runtime(format_), static_cast<double>(*elements))
+                            : fmt::format(fmt::runtime(format_), *elements);
       return;
     }
     const std::size_t extent = shape_[axis];
@@ -53,6 +62,7 @@ class Printer {
 
   const Shape& shape_;
   std::string format_;
+  bool is_floating_;  ///< whether the format asks for a floating-point number
   bool is_abridged_;
   std::string text_;
 };

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <switchback/ops/arithmetic.hpp>
+#include <switchback/ops/cast.hpp>
 #include <switchback/ops/comparison.hpp>
 #include <switchback/ops/selection.hpp>
 #include <switchback/ops/shape.hpp>
@@ -11,19 +12,6 @@
 
 namespace switchback::detail {
 namespace {
-
-/// Which elements of a value the objective uses.
-///
-/// An element that was not selected contributes exactly zero, whatever lies behind it. A zero
-/// adjoint that arithmetic produced is different: at a pole, as in square(sqrt(x)) at 0, it must
-/// not claim a slope of zero. So where a pole lies ahead, the selection travels back beside the
-/// adjoint.
-struct Selection {
-  enum class Kind : std::uint8_t { all, marked, unknown };
-
-  Kind kind = Kind::all;
-  Tensor marks = {};  ///< nonzero where selected
-};
 
 Selection unite(Selection a, Selection b) {
   using Kind = Selection::Kind;
@@ -36,31 +24,24 @@ Selection unite(Selection a, Selection b) {
   return {Kind::marked, std::move(a.marks) + std::move(b.marks)};
 }
 
-struct Adjoint {
-  Tensor value;
-  Selection selection;
-};
-
 /// Zeroes what a pole made of the elements that were not selected.
 Tensor selected_part(Tensor contribution, const Adjoint& adjoint) {
-  switch (adjoint.selection.kind) {
-    case Selection::Kind::all:
-      return contribution;
-    case Selection::Kind::marked:
-      return where(adjoint.selection.marks, std::move(contribution), 0);
-    default:
-      return where(adjoint.value, std::move(contribution), 0);
+  const auto& [kind, marks] = adjoint.selection;
+  if (kind == Selection::Kind::all) {
+    return contribution;
   }
+  return detail::apply(ops::if_selected, std::move(contribution),
+                       kind == Selection::Kind::marked ? marks : adjoint.value);
 }
 
 class Sweep {
  public:
-  Sweep(const Trace& trace, std::size_t variable_count)
-      : entries_(trace.entries()), states_(entries_.size()) {
+  explicit Sweep(const Trace& trace) : entries_(trace.entries()), states_(entries_.size()) {
     for (std::size_t slot = 0; slot < entries_.size(); ++slot) {
       const Trace::Entry& entry = entries_[slot];
       State& state = states_[slot];
-      state.is_active = slot < variable_count;
+      state.is_active = entry.target != Target::none;
+      state.leads_to_pole = entry.target == Target::earlier_value;  // for all that is known here
       for (const Slot operand : std::span(entry.operands.data(), entry.arity)) {
         if (states_[operand].is_active && entry.node->level != 0) {
           state.is_active = true;
@@ -71,9 +52,11 @@ class Sweep {
     }
   }
 
-  void run(Slot root) {
-    states_[root].adjoint = {filled_like(*entries_[root].node, 1), {}};
-    for (std::size_t slot = root + 1; slot-- > 0;) {
+  void run(std::span<const Slot> roots, std::span<const Adjoint> seeds) {
+    for (std::size_t i = 0; i < roots.size(); ++i) {
+      accumulate(states_[roots[i]].adjoint, seeds[i]);
+    }
+    for (std::size_t slot = entries_.size(); slot-- > 0;) {
       if (states_[slot].is_active && states_[slot].adjoint && entries_[slot].arity != 0) {
         pull_back(entries_[slot], *states_[slot].adjoint);
         states_[slot].adjoint.reset();
@@ -81,9 +64,12 @@ class Sweep {
     }
   }
 
-  [[nodiscard]] Tensor gradient(std::size_t slot) const {
-    const std::optional<Adjoint>& adjoint = states_[slot].adjoint;
-    return adjoint ? adjoint->value : filled_like(*entries_[slot].node, 0);
+  [[nodiscard]] Adjoint adjoint(std::size_t slot) const {
+    if (const std::optional<Adjoint>& adjoint = states_[slot].adjoint) {
+      return *adjoint;
+    }
+    const Tensor zeros = filled_like(*entries_[slot].node, 0);
+    return {zeros, {Selection::Kind::marked, zeros}};
   }
 
  private:
@@ -93,10 +79,6 @@ class Sweep {
     std::optional<Adjoint> adjoint;
   };
 
-  static Tensor filled_like(const Node& node, double value) {
-    return broadcast(number(node.dtype, value), node.shape);
-  }
-
   static std::optional<Tensor> pullback(Node& node, const Tensor& adjoint, std::size_t k) {
     return node.op->pullback({adjoint, TensorAccess::share(node), node.operands, node.attributes},
                              k);
@@ -105,7 +87,8 @@ class Sweep {
   static Selection selection_of_operand(Node& node, const Selection& selection, std::size_t k) {
     using Kind = Selection::Kind;
     const Flow flow = node.op->flow;
-    if (selection.kind == Kind::all && flow != Flow::selects) {
+    const bool is_slope = flow == Flow::chains && k == 1;
+    if (selection.kind == Kind::all && flow != Flow::selects && !is_slope) {
       return {};
     }
     if (selection.kind == Kind::unknown || flow == Flow::mixes) {
@@ -114,6 +97,8 @@ class Sweep {
     Tensor marks = selection.kind == Kind::all ? filled_like(node, 1) : selection.marks;
     if (flow == Flow::routes || flow == Flow::selects) {
       marks = pullback(node, marks, k).value();
+    } else if (is_slope) {
+      marks = where(node.operands[0], std::move(marks), 0);
     }
     return {Kind::marked, sum_to(std::move(marks), node.operands[k].shape())};
   }
@@ -152,15 +137,31 @@ class Sweep {
 
 }  // namespace
 
-std::vector<Tensor> sweep(const Trace& trace, std::size_t variable_count) {
-  Sweep sweep(trace, variable_count);
-  sweep.run(trace.roots()[0]);
-  std::vector<Tensor> gradients;
-  gradients.reserve(variable_count);
-  for (std::size_t slot = 0; slot < variable_count; ++slot) {
-    gradients.push_back(sweep.gradient(slot));
+Tensor filled_like(const Node& node, double value) {
+  return broadcast(number(node.dtype, value), node.shape);
+}
+
+Tensor Adjoint::marks() const {
+  switch (selection.kind) {
+    case Selection::Kind::all:
+      return filled_like(node_of(value), 1);
+    case Selection::Kind::marked:
+      return selection.marks;
+    default:
+      return cast(value != 0, value.dtype());
   }
-  return gradients;
+}
+
+std::vector<Adjoint> sweep(const Trace& trace, std::span<const Adjoint> seeds) {
+  Sweep sweep(trace);
+  sweep.run(trace.roots(), seeds);
+  std::vector<Adjoint> adjoints;
+  for (std::size_t slot = 0; slot < trace.entries().size(); ++slot) {
+    if (trace.entries()[slot].target != Target::none) {
+      adjoints.push_back(sweep.adjoint(slot));
+    }
+  }
+  return adjoints;
 }
 
 }  // namespace switchback::detail

@@ -20,11 +20,11 @@ namespace {
 
 /// Joins `node` to the live recordings that its operands depend on.
 void enter(Tape& tape, Node& node) {
-  std::uint32_t level = UINT32_MAX;
+  std::uint32_t level = 0;
   for (std::size_t k = 0; k < node.op->arity; ++k) {
     Node& operand = node_of(node.operands[k]);
     if (const Tape* recorder = operand.recorder(); recorder == &tape) {
-      level = std::min(level, operand.level == 0 ? UINT32_MAX : operand.level);
+      level = outer_level(level, operand.level);
     } else if (recorder != nullptr) {
       refuse_other_thread(node.op->name);
     } else if (operand.elements() == nullptr) {
@@ -32,7 +32,7 @@ void enter(Tape& tape, Node& node) {
     }
   }
   const bool has_slope = node.op->pullback != nullptr && is_floating(node.dtype);
-  node.level = has_slope && level != UINT32_MAX ? level : 0;
+  node.level = has_slope ? level : 0;
   tape.append(node);
 }
 
@@ -66,6 +66,29 @@ void Tape::append(Node& node) {
   node.references.store(2, std::memory_order_relaxed);
   node.sequence = next_sequence_++;
   node.tape.store(this, std::memory_order_relaxed);
+}
+
+void Tape::begin_recording() {
+  scalars_.begin_recording();
+  ++next_sequence_;  // so that earlier Scalars' sequences lie before this recording's
+  ++depth_;
+}
+
+Tensor Tape::append_leaf(const Tensor& value, std::uint32_t level) {
+  Tensor leaf = constant_copy(value);
+  node_of(leaf).level = level;
+  append(node_of(leaf));
+  return leaf;
+}
+
+std::vector<Tensor> Tape::append(Barrier barrier, std::uint32_t level) {
+  barrier.level = level;
+  barrier.sequence = next_sequence_++;
+  barrier.scalar_count = scalars_.count(level);
+  for (Tensor& result : barrier.results) {
+    result = append_leaf(result, is_floating(result.dtype()) ? level : 0);
+  }
+  return barriers_.emplace_back(std::move(barrier)).results;
 }
 
 /// Latest first, so that a node's users are gone before it is looked at.
@@ -105,8 +128,10 @@ void Tape::evaluate_held_nodes() {
   evaluate(held);
 }
 
-void Tape::end_recording(std::size_t first_node) noexcept {
+void Tape::end_recording(std::size_t first_node, std::uint64_t first_sequence) noexcept {
   constexpr std::size_t kept_capacity = 1 << 20;
+  scalars_.end_recording(first_sequence);
+  drop_own(barriers_, first_sequence, depth_);
   free_unused(first_node);
   if (--depth_ != 0) {
     return;
@@ -136,6 +161,23 @@ void require_own_thread(const Node& node, std::string_view operation) {
   if (recorder != nullptr && recorder != &Tape::of_this_thread()) {
     refuse_other_thread(operation);
   }
+}
+
+void refuse_to_read(std::string_view operation, std::string_view type) {
+  throw Error(
+      fmt::format("{}: this value depends on the variables being differentiated, and plain numbers "
+                  "would drop its part of the gradient. Keep it a {}, or read sb::detach(value) to "
+                  "treat it as a constant. If an inner grad or minimize is reading it, give that a "
+                  "Tensor or a Scalar as its point.",
+                  operation, type));
+}
+
+Tensor constant_copy(const Tensor& tensor) {
+  Node& source = node_of(tensor);
+  evaluate(source);
+  Tensor copy = TensorAccess::adopt(new_node(source.dtype, source.shape));
+  node_of(copy).share_elements(source);
+  return copy;
 }
 
 Tensor record(const Op& op, DType dtype, Shape shape, OperandList operands, Attributes attributes) {

@@ -3,7 +3,9 @@
 
 #include <vector>
 
+#include "tape/barrier.hpp"
 #include "tape/node.hpp"
+#include "tape/scalar_tape.hpp"
 
 namespace switchback::detail {
 
@@ -17,18 +19,29 @@ class Tape {
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] std::uint64_t next_sequence() const { return next_sequence_; }
 
-  void begin_recording() { ++depth_; }
+  ScalarTape& scalars() { return scalars_; }
+  [[nodiscard]] const std::vector<Barrier>& barriers() const { return barriers_; }
+
+  void begin_recording();
   void append(Node& node);
+
+  /// A node with the elements of the computed `value` and no operands, active at `level`.
+  Tensor append_leaf(const Tensor& value, std::uint32_t level);
+
+  /// Appends a barrier whose results are still constants, and returns them as active ones.
+  std::vector<Tensor> append(Barrier barrier, std::uint32_t level);
 
   /// Ends the innermost recording, which began when the tape had `first_node` nodes. What is still
   /// held elsewhere loses its dependence on it, and becomes a constant if no recording is left.
-  void end_recording(std::size_t first_node) noexcept;
+  void end_recording(std::size_t first_node, std::uint64_t first_sequence) noexcept;
 
  private:
   void free_unused(std::size_t first_node);
   void evaluate_held_nodes();
 
   std::vector<Node*> nodes_;
+  std::vector<Barrier> barriers_;
+  ScalarTape scalars_;
   std::uint32_t depth_ = 0;
   std::uint64_t next_sequence_ = 0;
 };
@@ -36,9 +49,20 @@ class Tape {
 /// Throws if `node` belongs to a live recording of another thread.
 void require_own_thread(const Node& node, std::string_view operation);
 
+/// For an attempt to turn a value that depends on a live recording into plain numbers.
+[[noreturn]] void refuse_to_read(std::string_view operation, std::string_view type);
+
 /// The result of `op`, which is not computed yet. The caller has checked types and shapes.
 Tensor record(const Op& op, DType dtype, Shape shape, OperandList operands,
               Attributes attributes = {});
+
+/// The value of `tensor` as a constant that holds on to nothing else.
+Tensor constant_copy(const Tensor& tensor);
+
+/// The outer of two levels, where 0 stands for none.
+constexpr std::uint32_t outer_level(std::uint32_t a, std::uint32_t b) {
+  return a == 0 || (b != 0 && b < a) ? b : a;
+}
 
 /// What a pullback works from.
 struct Backward {

@@ -34,12 +34,7 @@ void require_count(std::size_t count, const Shape& shape) {
 void require_constant(const Node& node, std::string_view operation) {
   detail::require_own_thread(node, operation);
   if (node.level != 0) {
-    throw Error(fmt::format(
-        "{}: this value depends on the variables being differentiated, and plain numbers would "
-        "drop "
-        "its part of the gradient. Keep it a Tensor, or read sb::detach(value) to treat it as a "
-        "constant.",
-        operation));
+    detail::refuse_to_read(operation, "Tensor");
   }
 }
 

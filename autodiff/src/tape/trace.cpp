@@ -13,11 +13,11 @@ Instruction leaf_instruction(const Node& node, std::size_t input) {
   Instruction leaf{&input_op, node.dtype, node.shape};
   if (input != none) {
     leaf.attributes.parameter = static_cast<std::int64_t>(input);
-  } else if (node.size == 1) {
+  } else if (node.size == 1 && node.recorder() == nullptr) {
     leaf.op = &literal_op;
     std::memcpy(&leaf.attributes.parameter, node.elements(), node.bytes());
   } else {
-    throw Error("internal error: a derivative rule made an array, which a plan cannot keep");
+    throw Error("internal error: a derivative rule used a value that is not among its operands");
   }
   return leaf;
 }
@@ -31,7 +31,7 @@ Trace::Trace(std::span<const Tensor> leaves, std::span<Node* const> roots, Reach
   memory_.shared.clear();
   try {
     for (const Tensor& leaf : leaves) {
-      add({.node = &node_of(leaf), .operands = {}, .arity = 0, .is_input = true}, true);
+      add({.node = &node_of(leaf), .operands = {}, .arity = 0, .is_input = true}, false);
     }
     for (Node* root : roots) {
       memory_.roots.push_back(walk(*root, reach));
@@ -78,9 +78,13 @@ Slot Trace::find_or_add_leaf(Node& node, Reach reach) {
   if (node.mark != Node::unmarked) {
     return node.mark;
   }
-  const Entry entry{.node = &node, .operands = {}, .arity = 0, .is_input = is_computed};
-  const bool is_active = node.level != 0 && node.sequence >= reach.first_active;
-  if (is_active || (reach.to_computed && !is_computed)) {
+  Entry entry{.node = &node, .operands = {}, .arity = 0, .is_input = is_computed};
+  const bool is_active = node.level >= reach.outermost_level && node.sequence >= reach.first_active;
+  if (is_active && node.variable != 0) {
+    entry.target = Target::variable;
+  } else if (is_active && is_computed && (node.op == nullptr || node.sequence < reach.boundary)) {
+    entry.target = Target::earlier_value;
+  } else if (is_active || (reach.to_computed && !is_computed)) {
     memory_.stack.push_back(entry);
     return Node::unmarked;
   }
@@ -131,10 +135,10 @@ const Signature& Trace::signature(std::span<const Slot> outputs, std::uint64_t p
   Signature& words = memory_.signature;
   words.assign({purpose, static_cast<std::uint64_t>(current_engine()), outputs.size()});
   words.insert(words.end(), outputs.begin(), outputs.end());
-  for (const auto& [node, operands, arity, is_input] : memory_.entries) {
+  for (const auto& [node, operands, arity, is_input, target] : memory_.entries) {
     words.push_back(static_cast<std::uint64_t>(node->dtype) | std::uint64_t{arity} << 8U |
-                    (is_input ? 1U << 16U : 0U) | node->shape.size() << 24U |
-                    std::uint64_t{operands[0]} << 32U);
+                    (is_input ? 1U << 16U : 0U) | static_cast<std::uint64_t>(target) << 17U |
+                    node->shape.size() << 24U | std::uint64_t{operands[0]} << 32U);
     for (const std::size_t extent : node->shape) {
       words.push_back(extent);
     }
@@ -155,7 +159,7 @@ Graph Trace::graph(std::span<const Slot> outputs, std::size_t input_count,
   Graph graph{
       .instructions = {}, .outputs = {outputs.begin(), outputs.end()}, .input_count = input_count};
   graph.instructions.reserve(memory_.entries.size());
-  for (const auto& [node, operands, arity, is_input] : memory_.entries) {
+  for (const auto& [node, operands, arity, is_input, target] : memory_.entries) {
     graph.instructions.push_back(is_input ? leaf_instruction(*node, input_of(*node))
                                           : Instruction{node->op, node->dtype, node->shape,
                                                         std::span(operands.data(), arity),
@@ -166,9 +170,10 @@ Graph Trace::graph(std::span<const Slot> outputs, std::size_t input_count,
 
 std::unordered_map<const Node*, std::size_t> Trace::input_numbers() const {
   std::unordered_map<const Node*, std::size_t> numbers;
+  std::size_t count = 0;
   for (const Entry& entry : memory_.entries) {
     if (entry.is_input) {
-      numbers.emplace(entry.node, numbers.size());
+      numbers.emplace(entry.node, count++);
     }
   }
   return numbers;

@@ -16,11 +16,18 @@ using Slot = std::uint32_t;
 
 /// How far back a trace goes.
 struct Reach {
-  /// It goes on through recorded nodes from this one on that a gradient can flow through,
+  /// Recorded nodes from this one on are active if a gradient can flow through them.
   std::uint64_t first_active = UINT64_MAX;
-  /// and, if this is set, through any that have not been computed.
+  /// It goes on through active nodes, but not through computed ones before this one,
+  std::uint64_t boundary = UINT64_MAX;
+  /// and, if this is set, through any others that have not been computed.
   bool to_computed = true;
+  /// What depends on a recording outside this one is not active.
+  std::uint32_t outermost_level = 1;
 };
+
+/// What an active node that a trace stops at is.
+enum class Target : std::uint8_t { none, variable, earlier_value };
 
 class Trace {
  public:
@@ -29,9 +36,11 @@ class Trace {
     std::array<Slot, max_operands> operands;
     std::uint8_t arity;  ///< 0 where the trace stops
     bool is_input;       ///< whether a plan reads its elements instead of computing them
+    Target target = Target::none;
   };
 
-  /// Starts with `leaves`, in slots 0, 1, ..., and goes on with `roots` and what they need.
+  /// Starts with the constant `leaves`, in slots 0, 1, ..., and goes on with `roots` and what they
+  /// need.
   Trace(std::span<const Tensor> leaves, std::span<Node* const> roots, Reach reach = {});
   Trace(const Trace&) = delete;
   Trace& operator=(const Trace&) = delete;

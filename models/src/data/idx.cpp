@@ -44,11 +44,11 @@ std::array<unsigned char, Size> read_header_bytes(GzipFile& file) {
 }
 
 [[noreturn]] void throw_not_idx(const Magic& magic) {
-  throw Error(fmt::format(
-      "is not an IDX file: it starts with the bytes {:02x} {:02x} {:02x}, not with 00 00 and a "
-      "type "
-      "code (08, 09 or 0b to 0e). If it is a zip or tar archive, or was gzipped twice, unpack it.",
-      magic[0], magic[1], magic[2]));
+  throw Error(
+      fmt::format("is not an IDX file: it starts with the bytes {:02x} {:02x} {:02x}, not with 00 "
+                  "00 and a type code (08, 09 or 0b to 0e). If it is a zip or tar archive, or was "
+                  "gzipped twice, unpack it.",
+                  magic[0], magic[1], magic[2]));
 }
 
 Shape read_shape(GzipFile& file, std::size_t rank) {
@@ -107,10 +107,10 @@ void read_elements(GzipFile& file, const Shape& shape, std::span<T> elements) {
 void require_end(GzipFile& file, const Shape& shape) {
   std::array<unsigned char, 1> extra{};
   if (file.read(extra) > 0) {
-    throw Error(fmt::format(
-        "goes on after the elements of the shape {} in its header. Correct the header if data was "
-        "appended, or download or copy it again.",
-        shape));
+    throw Error(
+        fmt::format("goes on after the elements of the shape {} in its header. Correct the header "
+                    "if data was appended, or download or copy it again.",
+                    shape));
   }
 }
 
@@ -120,8 +120,8 @@ Tensor read_array(GzipFile& file, std::size_t rank, std::optional<DType> wanted)
   const DType dtype = wanted.value_or(natural);
   if (is_floating(natural) && !is_floating(dtype)) {
     throw Error(
-        fmt::format("holds {} numbers, which {} would cut. Read them as they are and use "
-                    "cast if that is meant.",
+        fmt::format("holds {} numbers, which {} would cut. Read them as they are and use cast if "
+                    "that is meant.",
                     natural, dtype));
   }
   const Shape shape = read_shape(file, rank);

@@ -38,16 +38,25 @@ BOOST_AUTO_TEST_CASE(a_sum_over_pairs_needs_no_array_of_pairs) {
 }
 
 BOOST_AUTO_TEST_CASE(reading_each_element_needs_no_adjoint_for_each) {
-  constexpr std::size_t size = 20'000;
-  const auto objective = [](const Tensor& x) {
+  constexpr std::size_t size = 3000;
+  using Read = Tensor (*)(const Tensor&, std::size_t);
+  const std::array<Read, 4> reads{
+      [](const Tensor& x, std::size_t i) { return x[i / size][i % size]; },
+      [](const Tensor& x, std::size_t i) { return view(x, i / size, i % size); },
+      [](const Tensor& x, std::size_t i) {
+        return reshape(x, {-1, 3})[i / 3][i % 3];
+      },
+      [](const Tensor& x, std::size_t i) { return transpose(x)[i % size][i / size]; }};
+  const auto objective = [&](const Tensor& x) {
     Tensor total = 0.0;
-    for (std::size_t i = 0; i < size; ++i) {
-      total += i * x[i];
+    for (std::size_t i = 0; i < 2 * size; ++i) {
+      total += i * reads.at(i % reads.size())(x, i);
     }
     return total;
   };
-  // With a full-size adjoint for each read this would be 400 million additions.
-  BOOST_TEST(same(sb::grad(objective, Array(xt::ones<double>({size}))), xt::arange<double>(size)));
+  const Tensor ones = Array(xt::ones<double>({std::size_t{2}, size}));
+  BOOST_TEST(workspace_bytes(objective, ones) < 1000 * size);
+  BOOST_TEST(same(reshape(sb::grad(objective, ones), -1), xt::arange<double>(2 * size)));
 }
 
 BOOST_AUTO_TEST_CASE(an_array_too_large_for_memory_is_an_error) {

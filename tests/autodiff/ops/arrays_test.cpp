@@ -1,10 +1,40 @@
 // Reductions, products, shapes and indexing, held against xtensor and plain loops.
+#include "autodiff/ops/op_examples.hpp"
 #include "support/instruction_sets.hpp"
 #include "support/tensors.hpp"
 
 using namespace support;
 
 namespace {
+
+Tensor sliced(const Params& p) {
+  return view(p["a"], xt::range(1, 3), xt::range(9, 0, -2));
+}
+
+Tensor gathered(const Params& p) {
+  return p["a"][Indices{{2, 0}, {2, -1}}];
+}
+
+const AddOpExamples examples{
+    {"identity", derivative_of([](const Params& p) { return p["a"] * p["b"]; })},
+    {"detach", [](const Params& p) { return p["a"] + 0 * detach(p["b"]); }},
+    {"cast", [](const Params& p) { return cast<double>(p["a"]); }},
+    {"broadcast",
+     [](const Params& p) {
+       return broadcast(p["c"], Shape{2, 3, 4});
+     }},
+    {"reshape",
+     [](const Params& p) {
+       return reshape(p["a"], {11, 3});
+     }},
+    {"transpose", [](const Params& p) { return transpose(p["a"]); }},
+    {"slice", sliced},
+    {"pad", derivative_of(sliced)},
+    {"gather", gathered},
+    {"scatter", derivative_of(gathered)},
+    {"sum", [](const Params& p) { return sum(p["a"], 0); }},
+    {"amax", [](const Params& p) { return amax(p["a"] * p["c"], 1); }},
+    {"matmul", [](const Params& p) { return matmul(p["c"] * matmul(p["a"], p["b"]), p["a"]); }}};
 
 Array normal(const Shape& shape, std::uint64_t seed = 1) {
   return sb::Random(seed).normal(shape).array();
@@ -131,6 +161,37 @@ BOOST_AUTO_TEST_CASE(vectors_and_batches_follow_numpy) {
   };
   const auto check = sb::check_gradient(objective, Params{{"a", a}, {"b", b}, {"v", normal({4})}});
   BOOST_TEST((check.verdict == sb::Verdict::pass), check);
+}
+
+BOOST_AUTO_TEST_CASE(large_batches_in_any_layout_match_sums_of_products) {
+  const Params start{{"x", normal({80, 192, 64}, 1)}, {"w", normal({192, 192}, 2)}};
+  const std::vector<std::function<Tensor(const Tensor&)>> layouts{
+      [](const Tensor& x) {
+        return transpose(x, {0, 2, 1});
+      },
+      [](const Tensor& x) {
+        return view(reshape(x, {80, 64, 192}), xt::range(79, -81, -1));
+      },
+      [](const Tensor& x) {
+        return view(reshape(x, {80, 64, 192}), xt::all(), xt::range(1, 61));
+      },
+      [](const Tensor& x) {
+        return broadcast(transpose(x[0]), {80, 64, 192});
+      }};
+  for (const auto& layout : layouts) {
+    const auto gradient = [&](auto product) {
+      return sb::grad(
+          [&](const Params& p) {
+            return sum(sin(transpose(product(layout(p["x"]), p["w"]), {0, 2, 1})));
+          },
+          start);
+    };
+    const Params got = gradient(sb::matmul);
+    const Params want =
+        gradient([](const Tensor& a, const Tensor& b) { return sum(expand_dims(a, -1) * b, -2); });
+    BOOST_TEST(near(got["x"], want["x"], 1e-11, 100));
+    BOOST_TEST(near(got["w"], want["w"], 1e-11, 100));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(shapes_that_do_not_fit_are_named) {

@@ -1,6 +1,5 @@
 // Walks the table of operations, so that a new one cannot go unchecked.
-#include <map>
-
+#include "autodiff/ops/op_examples.hpp"
 #include "engine/op.hpp"
 #include "support/instruction_sets.hpp"
 #include "support/tensors.hpp"
@@ -31,40 +30,6 @@ Tensor apply_elementwise(const sb::Op& op, const Params& p) {
   }
 }
 
-/// A use of each operation that is not elementwise. Some appear only in derivatives.
-const std::map<std::string_view, Function>& examples() {
-  const auto derivative_of = [](Function function) -> Function {
-    return [function](const Params& p) {
-      return sb::grad([&](const Params& q) { return sum(sin(function(q))); }, p)["a"];
-    };
-  };
-  const Function slice = [](const Params& p) {
-    return view(p["a"], xt::range(1, 3), xt::range(9, 0, -2));
-  };
-  const Function gather = [](const Params& p) { return p["a"][Indices{{2, 0}, {2, -1}}]; };
-  static const std::map<std::string_view, Function> table{
-      {"identity", derivative_of([](const Params& p) { return p["a"] * p["b"]; })},
-      {"detach", [](const Params& p) { return p["a"] + 0 * detach(p["b"]); }},
-      {"cast", [](const Params& p) { return cast<double>(p["a"]); }},
-      {"broadcast",
-       [](const Params& p) {
-         return broadcast(p["c"], {2, 3, 4});
-       }},
-      {"reshape",
-       [](const Params& p) {
-         return reshape(p["a"], {11, 3});
-       }},
-      {"transpose", [](const Params& p) { return transpose(p["a"]); }},
-      {"slice", slice},
-      {"pad", derivative_of(slice)},
-      {"gather", gather},
-      {"scatter", derivative_of(gather)},
-      {"sum", [](const Params& p) { return sum(p["a"], 0); }},
-      {"amax", [](const Params& p) { return amax(p["a"] * p["c"], 1); }},
-      {"matmul", [](const Params& p) { return matmul(p["c"] * matmul(p["a"], p["b"]), p["a"]); }}};
-  return table;
-}
-
 /// One number that depends on each element in its own way, through adjoints that are not 1.
 Tensor weighed(const Tensor& result) {
   const sb::DType dtype = is_floating(result.dtype()) ? result.dtype() : sb::DType::float64;
@@ -72,11 +37,11 @@ Tensor weighed(const Tensor& result) {
 }
 
 Function objective_for(const sb::Op& op) {
-  if (op.kind == sb::detail::OpKind::map) {
-    return [&op](const Params& p) { return weighed(apply_elementwise(op, p)); };
+  if (op_examples().contains(op.name)) {
+    return [&op](const Params& p) { return weighed(op_examples().at(op.name)(p)); };
   }
-  BOOST_TEST_REQUIRE(examples().contains(op.name), "add an example of " << op.name);
-  return [&op](const Params& p) { return weighed(examples().at(op.name)(p)); };
+  BOOST_TEST_REQUIRE((op.kind == sb::detail::OpKind::map), "add an example of " << op.name);
+  return [&op](const Params& p) { return weighed(apply_elementwise(op, p)); };
 }
 
 void check_every_op(const std::function<Function(Function)>& transform, sb::DType dtype) {
@@ -104,13 +69,33 @@ BOOST_AUTO_TEST_CASE(every_op_passes_it_in_the_reference_engine) {
 }
 
 BOOST_AUTO_TEST_CASE(the_gradient_of_every_op_passes_it_too) {
-  const auto gradient_of = [](Function objective) -> Function {
+  const auto gradient_of = [](const Function& objective) -> Function {
     return [objective](const Params& p) {
       const Params gradient = sb::grad(objective, p);
       return weighed(gradient["a"]) + weighed(gradient["b"]) + weighed(gradient["c"]);
     };
   };
   check_every_op(gradient_of, sb::DType::float64);
+}
+
+BOOST_AUTO_TEST_CASE(scalars_agree_with_tensors_at_first_and_second_order) {
+  const Array point{0.7, 1.3, 0.4};
+  for (const sb::Op* op : sb::detail::op_table()) {
+    if (op->kind != sb::detail::OpKind::map) {
+      continue;
+    }
+    const auto on_tensors = [&](const Tensor& x) {
+      return sin(cast<double>(apply_elementwise(*op, {{"a", x[0]}, {"b", x[1]}, {"c", x[2]}})));
+    };
+    const auto on_scalars = [&](const Tensor& x) {
+      return sin(sb::detail::apply_to_scalars(*op, x(0), x(1), x(2)));
+    };
+    BOOST_TEST_CONTEXT(op->name) {
+      BOOST_TEST(near(on_scalars(point), on_tensors(point), 1e-13));
+      BOOST_TEST(near(sb::grad(on_scalars, point), sb::grad(on_tensors, point), 1e-12, 1e-3));
+      BOOST_TEST(near(sb::hessian(on_scalars, point), sb::hessian(on_tensors, point), 1e-12, 1e-3));
+    }
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,8 +1,7 @@
-#include <pthread.h>
-
 #include <future>
 #include <thread>
 
+#include "support/small_stack.hpp"
 #include "support/tensors.hpp"
 
 using namespace support;
@@ -11,20 +10,6 @@ namespace {
 
 Tensor bowl(const Tensor& x) {
   return sum(x * x);
-}
-
-void run_on_small_stack(std::function<void()> work) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, std::size_t{256} << 10U);
-  const auto start = [](void* function) -> void* {
-    (*static_cast<std::function<void()>*>(function))();
-    return nullptr;
-  };
-  pthread_t thread{};
-  BOOST_TEST_REQUIRE(pthread_create(&thread, &attributes, start, &work) == 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
 }
 
 }  // namespace
@@ -52,7 +37,7 @@ BOOST_AUTO_TEST_CASE(a_result_may_be_constant_an_input_or_ignore_one) {
   BOOST_TEST(same(gradient["used"], 1));
   BOOST_TEST(same(gradient["unused"], Array{0, 0}));
   BOOST_TEST(sb::value_and_grad([](const Params&) { return 7.0; }, start).value == 7);
-  const Tensor pending = sum(Tensor(Array{1, 2}));
+  Tensor pending = sum(Tensor(Array{1, 2}));
   BOOST_TEST(sb::value_and_grad([&](const Params&) { return pending; }, start).value == 3);
 }
 
@@ -148,6 +133,17 @@ BOOST_AUTO_TEST_CASE(an_inner_gradient_keeps_its_dependence_on_the_outer_variabl
     return x * sb::grad([&](const Tensor& y) { return sum(x * y); }, Array{1})(0);
   };
   BOOST_TEST(refuses([&] { return sb::grad(as_plain_numbers, Tensor(3.0)); }, {"sb::detach"}));
+}
+
+BOOST_AUTO_TEST_CASE(an_outer_value_that_an_inner_objective_detaches_is_fresh_on_each_call) {
+  const auto inner = [](const Params& p) { return sum(detach(p["a"])) * square(p["b"]); };
+  const auto outer = [&](const Tensor& x) {
+    return sum(x) * sb::grad(inner, Params{{"a", x}, {"b", 1.0}})["b"];
+  };
+  for (const double x : {1, 2, 3}) {
+    BOOST_TEST(sb::grad(outer, Tensor(x)).item() == 2 * x);
+    BOOST_TEST(same(sb::grad(outer, Array{x, 1}), Array{2 * x + 2, 2 * x + 2}));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(derivatives_nest_to_any_depth) {

@@ -6,6 +6,7 @@ using namespace support;
 
 static_assert(!std::is_convertible_v<Tensor, double>);
 static_assert(!std::is_constructible_v<double, Tensor>);
+static_assert(!std::is_assignable_v<Tensor, double>, "t[0] = 1 must not compile");
 
 BOOST_AUTO_TEST_SUITE(tensor)
 
@@ -67,6 +68,8 @@ BOOST_AUTO_TEST_CASE(it_prints_with_fmt_and_streams) {
   BOOST_TEST(fmt::format("{:.2f}", sum(x)) == "10.50");
   BOOST_TEST(fmt::format("{}", x[0] > 2) == "{false, true}");
   BOOST_TEST(fmt::format("{}", Tensor(xt::arange(2000))) == "{0, 1, 2, ..., 1997, 1998, 1999}");
+  BOOST_TEST(fmt::format("{:.1f} {:>9} {}", argmax(x), Tensor(1. / 3), x.shape()) ==
+             "3.0  0.333333 (2, 2)");
   std::ostringstream stream;
   stream << Params{{"a", 1.5}, {"b", x[1]}};
   BOOST_TEST(stream.str() == "a = 1.5\nb = {3, 4}");

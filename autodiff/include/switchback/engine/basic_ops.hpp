@@ -1,4 +1,4 @@
-// The operations whose algebra the engine knows. ops/ defines them.
+// The operations whose algebra the engine and Scalar know. ops/ defines them.
 #pragma once
 
 namespace switchback {
@@ -9,13 +9,12 @@ namespace ops {
 extern const Op add;
 extern const Op subtract;
 extern const Op multiply;
+extern const Op divide;
 extern const Op negate;
 extern const Op chain;
 extern const Op square;
 extern const Op broadcast;
 extern const Op sum;
-extern const Op sum_of_products;
-extern const Op sum_of_chains;
 }  // namespace ops
 
 }  // namespace switchback

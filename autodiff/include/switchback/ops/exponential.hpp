@@ -14,30 +14,36 @@ extern const Op softplus;
 extern const Op tanh;
 }  // namespace ops
 
-inline Tensor exp(Tensor x) {
+template <Value X>
+auto exp(X x) {
   return detail::apply(ops::exp, std::move(x));
 }
 
-inline Tensor log(Tensor x) {
+template <Value X>
+auto log(X x) {
   return detail::apply(ops::log, std::move(x));
 }
 
 /// log(1 + x), accurate for small x.
-inline Tensor log1p(Tensor x) {
+template <Value X>
+auto log1p(X x) {
   return detail::apply(ops::log1p, std::move(x));
 }
 
 /// 1 / (1 + exp(-x))
-inline Tensor sigmoid(Tensor x) {
+template <Value X>
+auto sigmoid(X x) {
   return detail::apply(ops::sigmoid, std::move(x));
 }
 
 /// log(1 + exp(x)), without overflow.
-inline Tensor softplus(Tensor x) {
+template <Value X>
+auto softplus(X x) {
   return detail::apply(ops::softplus, std::move(x));
 }
 
-inline Tensor tanh(Tensor x) {
+template <Value X>
+auto tanh(X x) {
   return detail::apply(ops::tanh, std::move(x));
 }
 

@@ -2,41 +2,74 @@
 #pragma once
 
 #include <concepts>
+#include <switchback/tape/scalar.hpp>
 #include <switchback/tape/tensor.hpp>
 #include <type_traits>
 #include <utility>
 
 namespace switchback {
 
-struct Op;
-
 template <class T>
 concept IsTensor = std::same_as<std::remove_cvref_t<T>, Tensor>;
 
 template <class T>
-concept TensorLike = IsTensor<T> || Number<std::remove_cvref_t<T>> || XtensorExpression<T>;
+concept IsScalar = std::same_as<std::remove_cvref_t<T>, Scalar>;
 
-/// Tensors, numbers and xtensor expressions, with at least one Tensor among them.
+template <class T>
+concept IsNumber = Number<std::remove_cvref_t<T>>;
+
+/// What a function of one operand takes. It returns the same kind, or a double for a number.
+template <class T>
+concept Value = IsTensor<T> || IsScalar<T> || IsNumber<T>;
+
+template <class T>
+concept TensorLike = Value<T> || XtensorExpression<T>;
+
+/// Values and xtensor expressions, with a Tensor or a Scalar among them.
 ///
-/// Functions of several operands are forwarding templates with this constraint because xtensor's
+/// Functions of several operands are forwarding templates with such a constraint because xtensor's
 /// own are unconstrained ones, which would otherwise capture `tensor * xarray`.
 template <class... Ts>
-concept Operands = (TensorLike<Ts> && ...) && (IsTensor<Ts> || ...);
+concept Operands = (TensorLike<Ts> && ...) && ((IsTensor<Ts> || IsScalar<Ts>) || ...);
+
+/// Operands whose result is a Tensor.
+template <class... Ts>
+concept TensorOperands = Operands<Ts...> &&((IsTensor<Ts> || XtensorExpression<Ts>) || ...);
+
+/// The same, or nothing but numbers. For functions that <cmath> does not have.
+template <class... Ts>
+concept OperandsOrNumbers = Operands<Ts...> ||(IsNumber<Ts>&&...);
 
 namespace detail {
 
 struct Operand {
   template <TensorLike T>
   Operand(T&& value)  // NOLINT(bugprone-forwarding-reference-overload): it is constrained
-      : tensor(std::forward<T>(value)), is_number(Number<std::remove_cvref_t<T>>) {}
+      : tensor(std::forward<T>(value)), is_number(IsNumber<T> || IsScalar<T>) {}
 
   Tensor tensor;
-  bool is_number;  ///< a C++ number takes on the precision of the tensor beside it
+  bool is_number;  ///< a number takes on the precision of the tensor beside it
 };
 
-Tensor apply(const Op& op, Operand x);
-Tensor apply(const Op& op, Operand a, Operand b);
-Tensor apply(const Op& op, Operand a, Operand b, Operand c);
+Tensor apply_to_tensors(const Op& op, Operand x);
+Tensor apply_to_tensors(const Op& op, Operand a, Operand b);
+Tensor apply_to_tensors(const Op& op, Operand a, Operand b, Operand c);
+
+inline Scalar apply_to_scalars(const Op& op, Scalar a, Scalar b = {}) {
+  return apply_to_scalars(op, a, b, {});
+}
+
+/// A Tensor if any operand is an array, else a Scalar if any is one, else a double.
+template <TensorLike... Ts>
+auto apply(const Op& op, Ts&&... operands) {
+  if constexpr (((IsTensor<Ts> || XtensorExpression<Ts>) || ...)) {
+    return apply_to_tensors(op, std::forward<Ts>(operands)...);
+  } else if constexpr ((IsScalar<Ts> || ...)) {
+    return apply_to_scalars(op, operands...);
+  } else {
+    return apply_to_scalars(op, operands...).item();
+  }
+}
 
 }  // namespace detail
 

@@ -1,6 +1,7 @@
 // Powers and roots.
 #pragma once
 
+#include <cmath>
 #include <switchback/engine/basic_ops.hpp>
 #include <switchback/ops/operand.hpp>
 
@@ -11,17 +12,22 @@ extern const Op sqrt;
 extern const Op pow;
 }  // namespace ops
 
-inline Tensor square(Tensor x) {
+template <Value X>
+auto square(X x) {
   return detail::apply(ops::square, std::move(x));
 }
 
-inline Tensor sqrt(Tensor x) {
+template <Value X>
+auto sqrt(X x) {
   return detail::apply(ops::sqrt, std::move(x));
 }
 
+using std::pow;
+
 template <class A, class B>
-requires Operands<A, B> Tensor pow(A&& base, B&& exponent) {
-  if constexpr (Number<std::remove_cvref_t<B>>) {
+requires Operands<A, B>
+auto pow(A&& base, B&& exponent) {
+  if constexpr (IsTensor<A> && IsNumber<B>) {
     if (static_cast<double>(exponent) == 2 && is_floating(base.dtype())) {
       return square(std::forward<A>(base));
     }

@@ -19,31 +19,42 @@ Tensor select(Tensor condition, Operand a, Operand b);
 /// `a` where `condition` is nonzero, else `b`. What is not selected adds exactly zero to a
 /// gradient.
 template <class C, class A, class B>
-requires Operands<C, A, B> Tensor where(C&& condition, A&& a, B&& b) {
-  return detail::select(std::forward<C>(condition), std::forward<A>(a), std::forward<B>(b));
+requires OperandsOrNumbers<C, A, B>
+auto where(C&& condition, A&& a, B&& b) {
+  if constexpr (TensorOperands<C, A, B>) {
+    return detail::select(std::forward<C>(condition), std::forward<A>(a), std::forward<B>(b));
+  } else {
+    using Result = std::conditional_t<IsScalar<A> || IsScalar<B>, Scalar, double>;
+    return static_cast<bool>(condition) ? Result(a) : Result(b);
+  }
 }
 
 /// NaN if either side is.
 template <class A, class B>
-requires Operands<A, B> Tensor maximum(A&& a, B&& b) {
+requires OperandsOrNumbers<A, B>
+auto maximum(A&& a, B&& b) {
   return detail::apply(ops::maximum, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires Operands<A, B> Tensor minimum(A&& a, B&& b) {
+requires OperandsOrNumbers<A, B>
+auto minimum(A&& a, B&& b) {
   return detail::apply(ops::minimum, std::forward<A>(a), std::forward<B>(b));
 }
 
-inline Tensor relu(Tensor x) {
+template <Value X>
+auto relu(X x) {
   return maximum(std::move(x), 0);
 }
 
-inline Tensor abs(Tensor x) {
+template <Value X>
+auto abs(X x) {
   return detail::apply(ops::abs, std::move(x));
 }
 
 /// -1, 0 or 1.
-inline Tensor sign(Tensor x) {
+template <Value X>
+auto sign(X x) {
   return detail::apply(ops::sign, std::move(x));
 }
 

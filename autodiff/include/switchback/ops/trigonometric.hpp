@@ -10,11 +10,13 @@ extern const Op sin;
 extern const Op cos;
 }  // namespace ops
 
-inline Tensor sin(Tensor x) {
+template <Value X>
+auto sin(X x) {
   return detail::apply(ops::sin, std::move(x));
 }
 
-inline Tensor cos(Tensor x) {
+template <Value X>
+auto cos(X x) {
   return detail::apply(ops::cos, std::move(x));
 }
 

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <string>
 #include <switchback/tape/params.hpp>
+#include <switchback/tape/scalar.hpp>
 #include <switchback/tape/xtensor.hpp>
 #include <vector>
 
@@ -77,6 +78,41 @@ struct Argument<X> : detail::OneBlock<X> {
     return Result(blocks[0].template array<typename Result::value_type>());
   }
   static double value(const Tensor& value) { return value.item(); }
+};
+
+template <class X>
+requires std::same_as<X, Scalar> || Number<X>
+struct Argument<X> : detail::OneBlock<X> {
+  using Seen = Scalar;
+  using Result = std::conditional_t<std::integral<X>, double, X>;
+  using Value = std::conditional_t<Number<X>, double, Scalar>;
+
+  static std::vector<Tensor> blocks(X point) { return {Tensor(Scalar(point))}; }
+  static Scalar seen(X /*like*/, const std::vector<Tensor>& blocks) { return blocks[0]; }
+  static Result result(X like, const std::vector<Tensor>& blocks) {
+    return Result(seen(like, blocks));
+  }
+  static Value value(const Tensor& value) { return Value(Scalar(value)); }
+};
+
+template <class T>
+requires std::same_as<T, Scalar> || std::floating_point<T>
+struct Argument<std::vector<T>> : detail::OneBlock<std::vector<T>> {
+  using Seen = std::vector<Scalar>;
+  using Result = std::vector<T>;
+  using Value = typename Argument<T>::Value;
+
+  static std::vector<Tensor> blocks(const Result& point) {
+    return {stack(Seen(point.begin(), point.end()))};
+  }
+  static Seen seen(const Result& /*like*/, const std::vector<Tensor>& blocks) {
+    return scalars(blocks[0]);
+  }
+  static Result result(const Result& like, const std::vector<Tensor>& blocks) {
+    const Seen elements = seen(like, blocks);
+    return Result(elements.begin(), elements.end());
+  }
+  static Value value(const Tensor& value) { return Argument<T>::value(value); }
 };
 
 template <>

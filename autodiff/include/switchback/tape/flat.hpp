@@ -37,7 +37,7 @@ class Flat {
   }
 
   template <ObjectiveOf<X> F>
-  double value(F&& objective, std::span<const double> x) const {
+  [[nodiscard]] double value(F&& objective, std::span<const double> x) const {
     const detail::Recording recording;  // with no variables: it only frees the nodes afterwards
     const Tensor result = detail::call_objective(objective, like_, layout_.split(x));
     detail::require_one_number(result);
@@ -45,8 +45,8 @@ class Flat {
   }
 
   template <ObjectiveOf<X> F>
-  double value_and_grad(F&& objective, std::span<const double> x,
-                        std::span<double> gradient) const {
+  [[nodiscard]] double value_and_grad(F&& objective, std::span<const double> x,
+                                      std::span<double> gradient) const {
     const auto derivatives = detail::differentiate(objective, like_, layout_.split(x),
                                                    detail::Wanted::value_and_gradients);
     layout_.flatten(derivatives.gradients, gradient);

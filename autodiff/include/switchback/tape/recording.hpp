@@ -34,7 +34,7 @@ class Recording {
  private:
   Tape& tape_;
   std::size_t first_node_;
-  std::uint64_t first_sequence_;
+  std::uint64_t first_sequence_ = 0;
   std::vector<Tensor> variables_;
 };
 

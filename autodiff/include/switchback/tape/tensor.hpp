@@ -18,6 +18,8 @@ class xexpression;
 
 namespace switchback {
 
+class Scalar;
+
 namespace detail {
 
 struct Node;
@@ -46,6 +48,9 @@ class Tensor {
   template <Number T>
   Tensor(T number) : Tensor(from_number(static_cast<ElementFor<T>>(number))) {}
 
+  template <std::same_as<Scalar> T>
+  Tensor(T scalar);
+
   /// Copies an xtensor expression, or takes over an array that is moved in.
   template <XtensorExpression E>
   Tensor(E&& expression);  // NOLINT(bugprone-forwarding-reference-overload): it is constrained
@@ -58,10 +63,13 @@ class Tensor {
 
   Tensor(Tensor&& other) noexcept : node_(std::exchange(other.node_, nullptr)) {}
 
-  Tensor& operator=(Tensor other) noexcept {
+  /// Not for temporaries: `t[0] = 1` would change nothing, since tensors are immutable.
+  Tensor& operator=(Tensor other) & noexcept {
     std::swap(node_, other.node_);
     return *this;
   }
+
+  Tensor& operator=(Tensor) && = delete;  // make a new tensor instead, with where or update
 
   ~Tensor() {
     if (node_ != nullptr) {
@@ -114,15 +122,25 @@ class Tensor {
   /// One row. A negative index counts from the end.
   template <std::integral Index>
   Tensor operator[](Index index) const {
-    return row(std::in_range<std::int64_t>(+index) ? static_cast<std::int64_t>(index) : INT64_MAX);
+    return row(to_index(index));
   }
 
   /// The rows that int64 `indices` of any shape name, or those where a bool vector is true.
   Tensor operator[](const Tensor& indices) const;
 
+  /// One element, with an index for each axis. It takes constant time, forward and backward.
+  template <std::integral... Indices>
+  Scalar operator()(Indices... indices) const;
+
  private:
   friend struct detail::TensorAccess;
 
+  template <std::integral Index>
+  static std::int64_t to_index(Index index) {
+    return std::in_range<std::int64_t>(+index) ? static_cast<std::int64_t>(index) : INT64_MAX;
+  }
+
+  static Tensor from_scalar(Scalar scalar);
   static Tensor from_number(bool number);
   static Tensor from_number(std::int64_t number);
   static Tensor from_number(float number);
@@ -131,6 +149,7 @@ class Tensor {
   static Tensor adopt(DType dtype, Shape shape, std::shared_ptr<const void> elements);
 
   [[nodiscard]] const void* read(DType dtype) const;
+  [[nodiscard]] Scalar element(std::span<const std::int64_t> indices) const;
   [[nodiscard]] Tensor row(std::int64_t index) const;
 
   detail::Node* node_ = nullptr;

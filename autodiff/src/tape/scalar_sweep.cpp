@@ -1,0 +1,133 @@
+#include "tape/scalar_sweep.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace switchback::detail {
+namespace {
+
+/// The adjoint of a record that the result does not use. Adding 0.0 to each term keeps arithmetic
+/// from producing it.
+constexpr double unused = -0.0;
+
+bool is_unused(double adjoint) {
+  return std::bit_cast<std::uint64_t>(adjoint) == std::bit_cast<std::uint64_t>(unused);
+}
+
+}  // namespace
+
+void accumulate(std::optional<ScalarAdjoint>& total, ScalarAdjoint part) {
+  if (total) {
+    part = {total->value + part.value, total->is_selected || part.is_selected};
+  }
+  total = part;
+}
+
+NumericScalarSweep::NumericScalarSweep(Tape& tape)
+    : tape_(tape.scalars()),
+      level_(tape.depth()),
+      next_(tape_.count(level_)),
+      adjoints_(tape_.adjoints(level_)) {
+  adjoints_.assign(next_, unused);
+}
+
+void NumericScalarSweep::add(Scalar x, ScalarAdjoint adjoint) {
+  if (const ScalarPlace place = tape_.place(x); place.level == level_ && adjoint.is_selected) {
+    adjoints_[place.index] += ScalarAccess::value(adjoint.value) + 0.0;
+  }
+}
+
+std::optional<ScalarAdjoint> NumericScalarSweep::adjoint(Scalar x) const {
+  const ScalarPlace place = tape_.place(x);
+  if (place.level != level_ || is_unused(adjoints_[place.index])) {
+    return std::nullopt;
+  }
+  return ScalarAdjoint{adjoints_[place.index]};
+}
+
+/// The chain rule's product, as for tensors.
+double NumericScalarSweep::careful_product(double adjoint, std::uint64_t index,
+                                           std::size_t side) const {
+  const double slope = tape_.records(level_)[index].slopes[side];
+  const bool is_zero =
+      adjoint == 0 ? !tape_.is_pole(level_, index, side) : slope == 0 && !std::isnan(adjoint);
+  return is_zero ? 0 : adjoint * slope;
+}
+
+void NumericScalarSweep::run_back_to(const Barrier* barrier) {
+  const std::uint64_t first = barrier == nullptr ? 0 : barrier->scalar_count;
+  const ScalarRecord* records = tape_.records(level_);
+  double* adjoints = adjoints_.data();
+  for (std::uint64_t index = std::exchange(next_, first); index-- > first;) {
+    const double adjoint = adjoints[index];
+    if (is_unused(adjoint)) {
+      continue;
+    }
+    const auto& [operands, slopes] = records[index];
+    double to_first = adjoint * slopes[0];
+    double to_second = adjoint * slopes[1];
+    if (std::isunordered(to_first, to_second)) [[unlikely]] {
+      to_first = careful_product(adjoint, index, 0);
+      to_second = careful_product(adjoint, index, 1);
+    }
+    adjoints[operands[0]] += to_first + 0.0;
+    adjoints[operands[1]] += to_second + 0.0;
+  }
+}
+
+SymbolicScalarSweep::SymbolicScalarSweep(Tape& tape, std::uint64_t first_sequence)
+    : tape_(tape.scalars()), first_sequence_(first_sequence), next_(tape_.log().size()) {
+  for (std::uint32_t level = 1; level <= tape.depth(); ++level) {
+    adjoints_.emplace_back(tape_.count(level) - tape_.count_at_start(level));
+  }
+}
+
+std::optional<ScalarAdjoint>* SymbolicScalarSweep::slot(Scalar x) {
+  const auto [level, index] = tape_.place(x);
+  if (level == 0 || index < tape_.count_at_start(level)) {
+    return nullptr;
+  }
+  return &adjoints_[level - 1][index - tape_.count_at_start(level)];
+}
+
+void SymbolicScalarSweep::add(Scalar x, ScalarAdjoint adjoint) {
+  if (std::optional<ScalarAdjoint>* total = slot(x)) {
+    accumulate(*total, adjoint);
+  }
+}
+
+std::optional<ScalarAdjoint> SymbolicScalarSweep::adjoint(Scalar x) {
+  const std::optional<ScalarAdjoint>* total = slot(x);
+  return total == nullptr ? std::nullopt : *total;
+}
+
+void SymbolicScalarSweep::pull_back(const ScalarTape::Operation& operation, ScalarAdjoint adjoint) {
+  const Op& op = *operation.op;
+  for (std::size_t k = 0; k < op.arity; ++k) {
+    const auto pulled = [&](Scalar g) {
+      return op.scalar->pullback(g, operation.result, operation.operands, k);
+    };
+    const std::optional<Scalar> part =
+        slot(operation.operands[k]) == nullptr ? std::nullopt : pulled(adjoint.value);
+    if (!part) {
+      continue;
+    }
+    const bool is_selected = adjoint.is_selected && !(may_skip(op, k) && pulled(1) == 0);
+    // A constant zero adds nothing at any order, and a NaN comes from a pole that does not count.
+    if (is_selected || (*part == 0 && ScalarAccess::id(*part) != 0)) {
+      add(operation.operands[k], {*part, is_selected});
+    }
+  }
+}
+
+void SymbolicScalarSweep::run_back_to(const Barrier* barrier) {
+  const std::uint64_t first = barrier == nullptr ? first_sequence_ : barrier->sequence + 1;
+  for (; next_ > 0 && tape_.log()[next_ - 1].sequence >= first; --next_) {
+    const ScalarTape::Operation operation = tape_.log()[next_ - 1];  // a copy, since the log grows
+    if (const std::optional<ScalarAdjoint> own = adjoint(operation.result)) {
+      pull_back(operation, *own);
+    }
+  }
+}
+
+}  // namespace switchback::detail

@@ -1,0 +1,60 @@
+// The reverse sweep over Scalars, in two forms with one interface.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tape/tape.hpp"
+
+namespace switchback::detail {
+
+struct ScalarAdjoint {
+  Scalar value;
+  /// If not, the value is zero, though an outer recording may find that it has a slope.
+  bool is_selected = true;
+};
+
+/// Adds `part` to what has arrived so far.
+void accumulate(std::optional<ScalarAdjoint>& total, ScalarAdjoint part);
+
+/// Multiplies stored slopes. Its adjoints are constants.
+class NumericScalarSweep {
+ public:
+  explicit NumericScalarSweep(Tape& tape);
+
+  void add(Scalar x, ScalarAdjoint adjoint);
+  /// Passes on the adjoints of the records after `barrier`, or of all if it is null.
+  void run_back_to(const Barrier* barrier);
+  /// Nothing if the result does not use this Scalar.
+  [[nodiscard]] std::optional<ScalarAdjoint> adjoint(Scalar x) const;
+
+ private:
+  [[nodiscard]] double careful_product(double adjoint, std::uint64_t index, std::size_t side) const;
+
+  ScalarTape& tape_;
+  std::uint32_t level_;
+  std::uint64_t next_;
+  std::vector<double>& adjoints_;
+};
+
+/// Applies the logged operations' rules to Scalars, so that an outer recording sees the sweep.
+class SymbolicScalarSweep {
+ public:
+  SymbolicScalarSweep(Tape& tape, std::uint64_t first_sequence);
+
+  void add(Scalar x, ScalarAdjoint adjoint);
+  void run_back_to(const Barrier* barrier);
+  [[nodiscard]] std::optional<ScalarAdjoint> adjoint(Scalar x);
+
+ private:
+  /// Null for a constant, and for what is older than the recording.
+  std::optional<ScalarAdjoint>* slot(Scalar x);
+  void pull_back(const ScalarTape::Operation& operation, ScalarAdjoint adjoint);
+
+  ScalarTape& tape_;
+  std::uint64_t first_sequence_;
+  std::size_t next_;
+  std::vector<std::vector<std::optional<ScalarAdjoint>>> adjoints_;  ///< for each level
+};
+
+}  // namespace switchback::detail
