@@ -46,4 +46,13 @@ std::string to_string(const Shape& shape) {
   return fmt::format("({})", fmt::join(shape.begin(), shape.end(), ", "));
 }
 
+Shape element_index(const Shape& shape, std::size_t position) {
+  Shape index = shape;
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    index[axis] = position % shape[axis];
+    position /= shape[axis];
+  }
+  return index;
+}
+
 }  // namespace switchback

@@ -4,6 +4,7 @@
 #include <switchback/check/check_gradient.hpp>
 #include <switchback/engine/settings.hpp>
 #include <switchback/error.hpp>
+#include <switchback/explain/non_finite.hpp>
 #include <switchback/format.hpp>
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/cast.hpp>

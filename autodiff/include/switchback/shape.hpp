@@ -21,4 +21,7 @@ std::optional<Shape> broadcast_shapes(const Shape& left, const Shape& right);
 /// As in "(4, 2)".
 std::string to_string(const Shape& shape);
 
+/// The index, along each axis, of the element at a row-major `position`.
+Shape element_index(const Shape& shape, std::size_t position);
+
 }  // namespace switchback

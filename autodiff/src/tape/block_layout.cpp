@@ -30,12 +30,7 @@ std::size_t BlockLayout::block_of(std::size_t index) const {
 
 std::string BlockLayout::subscript(std::size_t index) const {
   const Block& block = blocks_[block_of(index)];
-  Shape position = block.shape;
-  std::size_t rest = index - block.offset;
-  for (std::size_t axis = position.size(); axis-- > 0;) {
-    position[axis] = rest % block.shape[axis];
-    rest /= block.shape[axis];
-  }
+  const Shape position = element_index(block.shape, index - block.offset);
   return position.empty() ? "" : to_string(position);
 }
 

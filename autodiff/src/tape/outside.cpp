@@ -96,6 +96,9 @@ Tensor record_custom(std::string name, Blocks inputs, Tensor result, OutsidePull
 }
 
 Blocks record_checkpoint(Stretch stretch, Blocks inputs) {
+  if (Tape::of_this_thread().observer() != nullptr) {
+    return stretch(inputs);
+  }
   Blocks results = run_on_constants(stretch, inputs);
   auto pullback = [stretch = std::move(stretch)](const Blocks& adjoints, const Blocks& first,
                                                  const Blocks& at) {

@@ -58,6 +58,11 @@ struct Symbolic {
   }
 };
 
+/// The rules are applied one by one for an observer to see, but outside code gets constants.
+struct Observed : Symbolic {
+  static Tensor operand(const Tensor& tensor) { return constant_copy(tensor); }
+};
+
 /// What a pullback from outside returned, checked against its inputs and in their types.
 Blocks fitted(Blocks adjoints, const Barrier::Outside& outside) {
   if (adjoints.size() != outside.inputs.size()) {
@@ -172,7 +177,12 @@ class Reverse {
       Node& source = node_of(read.source);
       Waiting* waiting = nullptr;
       for (std::size_t i = 0; i < read.count && is_active(source); ++i) {
-        if (const auto part = scalars_.adjoint(ScalarAccess::make(0, read.first_id + i))) {
+        const Scalar element = ScalarAccess::make(0, read.first_id + i);
+        if (const auto part = scalars_.adjoint(element)) {
+          if (Observer* observer = tape_.observer()) {
+            observer->backward({"indexing", nullptr, element, {read.source}}, 0, part->value,
+                               part->value);
+          }
           waiting = waiting == nullptr ? &waiting_for(source) : waiting;
           waiting->elements.resize(source.size);
           detail::accumulate(waiting->elements[read.first_element + i], *part);
@@ -226,10 +236,20 @@ class Reverse {
     if (barrier.outside) {
       pull_back_outside(barrier);
     } else if (const std::optional<Passed> adjoint = take_waiting(barrier.results[0])) {
-      const std::vector<Scalar> values = scalars(adjoint->value);
-      const std::vector<Scalar> marks = scalars(detach(adjoint->marks));
+      pull_back_stack(barrier, *adjoint);
+    }
+  }
+
+  void pull_back_stack(const Barrier& barrier, const Passed& adjoint) {
+    const std::vector<Scalar> values = scalars(adjoint.value);
+    const std::vector<Scalar> marks = scalars(detach(adjoint.marks));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      scalars_.add(barrier.scalars[i], {values[i], marks[i] != 0});
+    }
+    if (Observer* observer = tape_.observer()) {
+      const Link link = link_of(barrier);
       for (std::size_t i = 0; i < values.size(); ++i) {
-        scalars_.add(barrier.scalars[i], {values[i], marks[i] != 0});
+        observer->backward(link, i, values[i], values[i]);
       }
     }
   }
@@ -248,7 +268,7 @@ class Reverse {
       Blocks results;
       Blocks inputs(outside.inputs.size());
       for (std::size_t i = 0; i < arrived.size(); ++i) {
-        adjoints.push_back(arrived[i] ? arrived[i]->value
+        adjoints.push_back(arrived[i] ? Mode::operand(arrived[i]->value)
                                       : filled_like(node_of(barrier.results[i]), 0));
         results.push_back(Mode::operand(barrier.results[i]));
       }
@@ -257,6 +277,9 @@ class Reverse {
     });
     for (std::size_t k = 0; k < parts.size(); ++k) {
       if (Node& input = node_of(outside.inputs[k]); is_active(input)) {
+        if (Observer* observer = tape_.observer()) {
+          observer->backward(link_of(barrier), k, arrived[0].value().value, parts[k]);
+        }
         // The selection cannot be followed through outside code, so zero wins.
         const auto marks = [&] {
           return Blocks{Adjoint{parts[k], {Selection::Kind::unknown}}.marks()};
@@ -302,6 +325,9 @@ std::vector<Tensor> reverse_sweep(Tape& tape, std::uint64_t first_sequence,
   }
   if (result.level < tape.depth()) {
     return Reverse<Symbolic>(tape, first_sequence, variables).run(result, wanted);
+  }
+  if (tape.observer() != nullptr) {
+    return Reverse<Observed>(tape, first_sequence, variables).run(result, wanted);
   }
   return Reverse<Numeric>(tape, first_sequence, variables).run(result, wanted);
 }

@@ -31,6 +31,11 @@ void read_scalars(const Tensor& tensor, std::size_t first, std::span<Scalar> sca
       scalars[i] = ScalarAccess::make(value, id == 0 ? 0 : id + i);
     }
   });
+  if (detail::Observer* observer = id == 0 ? nullptr : Tape::of_this_thread().observer()) {
+    for (const Scalar scalar : scalars) {
+      observer->forward({"indexing", nullptr, scalar, {tensor}});
+    }
+  }
 }
 
 Tensor from_scalars(std::span<const Scalar> scalars, Shape shape) {
@@ -55,7 +60,11 @@ Scalar detail::apply_to_scalars(const Op& op, Scalar a, Scalar b, Scalar c) {
     return op.scalar->value({a, b, c});
   }
   Tape& tape = Tape::of_this_thread();
-  return tape.scalars().record(op, {a, b, c}, tape.next_sequence());
+  const Scalar result = tape.scalars().record(op, {a, b, c}, tape.next_sequence());
+  if (Observer* observer = tape.observer()) [[unlikely]] {
+    observer->forward(link_of(op, result, std::array{a, b, c}));
+  }
+  return result;
 }
 
 Scalar Scalar::only_element(const Tensor& tensor) {

@@ -76,7 +76,10 @@ void NumericScalarSweep::run_back_to(const Barrier* barrier) {
 }
 
 SymbolicScalarSweep::SymbolicScalarSweep(Tape& tape, std::uint64_t first_sequence)
-    : tape_(tape.scalars()), first_sequence_(first_sequence), next_(tape_.log().size()) {
+    : tape_(tape.scalars()),
+      observer_(tape.observer()),
+      first_sequence_(first_sequence),
+      next_(tape_.log().size()) {
   for (std::uint32_t level = 1; level <= tape.depth(); ++level) {
     adjoints_.emplace_back(tape_.count(level) - tape_.count_at_start(level));
   }
@@ -113,6 +116,10 @@ void SymbolicScalarSweep::pull_back(const ScalarTape::Operation& operation, Scal
       continue;
     }
     const bool is_selected = adjoint.is_selected && !(may_skip(op, k) && pulled(1) == 0);
+    if (observer_ != nullptr && is_selected) {
+      observer_->backward(link_of(op, operation.result, operation.operands), k, adjoint.value,
+                          *part);
+    }
     // A constant zero adds nothing at any order, and a NaN comes from a pole that does not count.
     if (is_selected || (*part == 0 && ScalarAccess::id(*part) != 0)) {
       add(operation.operands[k], {*part, is_selected});

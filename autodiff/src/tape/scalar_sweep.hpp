@@ -52,6 +52,7 @@ class SymbolicScalarSweep {
   void pull_back(const ScalarTape::Operation& operation, ScalarAdjoint adjoint);
 
   ScalarTape& tape_;
+  Observer* observer_;
   std::uint64_t first_sequence_;
   std::size_t next_;
   std::vector<std::vector<std::optional<ScalarAdjoint>>> adjoints_;  ///< for each level

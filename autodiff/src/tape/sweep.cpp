@@ -115,6 +115,9 @@ class Sweep {
       if (node.op->flow == Flow::pole) {
         part = selected_part(std::move(*part), adjoint);
       }
+      if (observer_ != nullptr) {
+        observer_->backward(link_of(node), k, adjoint.value, *part);
+      }
       Adjoint contribution{sum_to(std::move(*part), node.operands[k].shape()), {}};
       if (operand.leads_to_pole) {
         contribution.selection = selection_of_operand(node, adjoint.selection, k);
@@ -133,6 +136,7 @@ class Sweep {
 
   std::span<const Trace::Entry> entries_;
   std::vector<State> states_;
+  Observer* observer_ = Tape::of_this_thread().observer();
 };
 
 }  // namespace

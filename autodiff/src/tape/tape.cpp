@@ -34,6 +34,9 @@ void enter(Tape& tape, Node& node) {
   const bool has_slope = node.op->pullback != nullptr && is_floating(node.dtype);
   node.level = has_slope ? level : 0;
   tape.append(node);
+  if (Observer* observer = tape.observer()) [[unlikely]] {
+    observer->forward(link_of(node));
+  }
 }
 
 /// Leaves `node` for later, so that it can fuse with what follows, unless too much is waiting.
@@ -87,6 +90,9 @@ std::vector<Tensor> Tape::append(Barrier barrier, std::uint32_t level) {
   barrier.scalar_count = scalars_.count(level);
   for (Tensor& result : barrier.results) {
     result = append_leaf(result, is_floating(result.dtype()) ? level : 0);
+  }
+  if (observer_ != nullptr) {
+    observer_->forward(link_of(barrier));
   }
   return barriers_.emplace_back(std::move(barrier)).results;
 }

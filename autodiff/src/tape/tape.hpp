@@ -5,6 +5,7 @@
 
 #include "tape/barrier.hpp"
 #include "tape/node.hpp"
+#include "tape/observer.hpp"
 #include "tape/scalar_tape.hpp"
 
 namespace switchback::detail {
@@ -21,6 +22,10 @@ class Tape {
 
   ScalarTape& scalars() { return scalars_; }
   [[nodiscard]] const std::vector<Barrier>& barriers() const { return barriers_; }
+
+  /// Null, unless the tape is being watched.
+  [[nodiscard]] Observer* observer() const { return observer_; }
+  Observer* exchange_observer(Observer* observer) { return std::exchange(observer_, observer); }
 
   void begin_recording();
   void append(Node& node);
@@ -42,6 +47,7 @@ class Tape {
   std::vector<Node*> nodes_;
   std::vector<Barrier> barriers_;
   ScalarTape scalars_;
+  Observer* observer_ = nullptr;
   std::uint32_t depth_ = 0;
   std::uint64_t next_sequence_ = 0;
 };

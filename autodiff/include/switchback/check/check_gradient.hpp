@@ -18,13 +18,9 @@ GradientCheck check_tape(const std::function<Tensor(const Params&)>& objective,
 /// A point with float32 blocks is also tried in float64, where differences are far sharper.
 template <Point X, ObjectiveOf<X> F>
 [[nodiscard]] GradientCheck check_gradient(F&& objective, const X& x) {
-  Params named;
-  for (Tensor& block : Argument<X>::blocks(x)) {
-    named.add(Argument<X>::name(x, named.size()), std::move(block));
-  }
   return detail::check_tape(
       [&](const Params& point) { return detail::call_objective(objective, x, point.values()); },
-      named);
+      detail::named_blocks(x));
 }
 
 }  // namespace switchback

@@ -134,4 +134,18 @@ struct Argument<Params> {
   }
 };
 
+namespace detail {
+
+/// Any point as Params, under the names that messages use.
+template <Point X>
+Params named_blocks(const X& point) {
+  Params named;
+  for (Tensor& block : Argument<X>::blocks(point)) {
+    named.add(Argument<X>::name(point, named.size()), std::move(block));
+  }
+  return named;
+}
+
+}  // namespace detail
+
 }  // namespace switchback
