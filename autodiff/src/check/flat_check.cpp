@@ -1,45 +1,31 @@
 #include "check/flat_check.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <optional>
 #include <random>
 #include <stdexcept>
 #include <switchback/error.hpp>
 #include <utility>
 
+#include "check/directions.hpp"
 #include "check/judge.hpp"
 
 namespace switchback::check {
 
 namespace {
 
-constexpr std::size_t directions_per_block = 3;
+/// In a large point, a block of this size costs about as much by components as by directions.
+constexpr std::size_t small_block = 12;
 
 using Block = FlatFunction::Block;
 
 double round_to(DType dtype, double value) {
   return dtype == DType::float32 ? static_cast<float>(value) : value;
-}
-
-/// The median size of the elements that are not zero, or 0.
-double typical_size(std::span<const double> x) {
-  std::vector<double> sizes;
-  for (const double element : x) {
-    if (element != 0 && std::isfinite(element)) {
-      sizes.push_back(std::abs(element));
-    }
-  }
-  if (sizes.empty()) {
-    return 0;
-  }
-  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
-  std::nth_element(sizes.begin(), middle, sizes.end());
-  return *middle;
 }
 
 /// The Euclidean norm of the products a[i] b[i], safe from overflow and underflow.
@@ -54,6 +40,14 @@ double norm_of_products(std::span<const double> a, std::span<const double> b) {
     squares += ratio * ratio;
   }
   return largest * std::sqrt(squares);
+}
+
+Claim claim_along(std::span<const double> gradient, std::span<const double> direction,
+                  bool is_decisive) {
+  const double typical = norm_of_products(gradient, direction);
+  return {.slope = std::inner_product(gradient.begin(), gradient.end(), direction.begin(), 0.0),
+          .typical = std::isfinite(typical) ? typical : 0,
+          .is_decisive = is_decisive};
 }
 
 /// Failures come first, then doubts; among equals, the larger relative disagreement.
@@ -81,6 +75,24 @@ std::string describe(const std::vector<SlopeCheck>& slopes) {
   }
   return fmt::format("none of {} slopes is shown wrong, but {} could not be judged. At {}, {}.",
                      slopes.size(), count, worst.name, worst.doubt);
+}
+
+/// What a pass is worth, given the largest error that each slope alone could have `unseen`.
+std::string describe_coverage(std::string_view block, std::span<const double> gradient,
+                              std::span<const double> unseen) {
+  std::size_t faint = 0;
+  double largest = 0;
+  for (std::size_t i = 0; i < gradient.size(); ++i) {
+    if (unseen[i] > std::abs(gradient[i]) / 100) {
+      ++faint;
+      largest = std::max(largest, unseen[i]);
+    }
+  }
+  if (faint == 0) {
+    return fmt::format("\n  {}: an error of 1% in any one slope", block);
+  }
+  return fmt::format("\n  {}: an error of 1% in any one of {} slopes, or of {:.1e} in the other {}",
+                     block, gradient.size() - faint, largest, faint);
 }
 
 class Checker {
@@ -136,9 +148,8 @@ class Checker {
         value_, again));
   }
 
-  /// In a large point, only a block that costs about as much as its directions would.
   [[nodiscard]] std::size_t largest_block_by_components() const {
-    return x_.size() <= most_components ? most_components : 4 * directions_per_block;
+    return x_.size() <= most_components ? most_components : small_block;
   }
 
   void check_components(const Block& block, std::size_t offset) {
@@ -170,42 +181,39 @@ class Checker {
     add(std::move(finding), std::move(name), dtype);
   }
 
+  /// One direction through the whole block decides whether it can pass. One through each band of
+  /// slopes then looks for errors that the steeper slopes would drown.
   void check_directions(const Block& block, std::size_t offset) {
-    const auto x = x_.subspan(offset, block.size);
     const auto gradient = gradient_.subspan(offset, block.size);
-    const double position = typical_size(x);
-    for (std::size_t count = 1; count <= directions_per_block; ++count) {
-      const std::vector<double> direction = random_direction(x, position);
-      Claim claim{.slope = 0, .typical = norm_of_products(gradient, direction)};
-      for (std::size_t i = 0; i < x.size(); ++i) {
-        claim.slope += gradient[i] * direction[i];
+    Directions directions(x_.subspan(offset, block.size), gradient);
+    std::vector<double> unseen(block.size, std::numeric_limits<double>::infinity());
+    for (std::size_t index = 0; index < directions.size(); ++index) {
+      const std::vector<double> direction = directions.draw(index, random_);
+      const Claim claim = claim_along(gradient, direction, index == 0);
+      Finding finding = judge_direction(block, offset, direction, directions.position(), claim);
+      for (std::size_t i = 0; i < block.size; ++i) {
+        unseen[i] = std::min(unseen[i], finding.unseen / std::abs(direction[i]));
       }
-      if (!std::isfinite(claim.typical)) {
-        claim.typical = 0;
+      if (claim.is_decisive || finding.check.verdict != Verdict::undecided) {
+        add(std::move(finding), fmt::format("{}, direction {}", block.name, index + 1),
+            block.dtype);
       }
-      const auto at = [&](double t) {
-        for (std::size_t i = 0; i < x.size(); ++i) {
-          probe_[offset + i] = round_to(block.dtype, x[i] + t * direction[i]);
-        }
-        return evaluate();
-      };
-      Finding finding = judge({at, value_, position, block.dtype, true}, claim);
-      direction_sharpness_ = std::max(direction_sharpness_, finding.sharpness);
-      add(std::move(finding), fmt::format("{}, direction {}", block.name, count), block.dtype);
     }
-    std::ranges::copy(x, probe_.begin() + static_cast<std::ptrdiff_t>(offset));
-    sampled_blocks_.push_back(block.name);
+    coverage_ += describe_coverage(block.name, gradient, unseen);
   }
 
-  /// No element is near zero, so every component counts; large elements move in proportion.
-  std::vector<double> random_direction(std::span<const double> x, double position) {
-    std::vector<double> direction(x.size());
-    for (std::size_t i = 0; i < x.size(); ++i) {
-      const double uniform = std::ldexp(static_cast<double>(random_()), -32) - 0.5;
-      const double stretch = position > 0 && std::isfinite(x[i]) ? std::abs(x[i]) / position : 1;
-      direction[i] = (uniform + std::copysign(0.5, uniform)) * std::max(stretch, 1.0);
-    }
-    return direction;
+  Finding judge_direction(const Block& block, std::size_t offset, std::span<const double> direction,
+                          double position, const Claim& claim) {
+    const auto x = x_.subspan(offset, block.size);
+    const auto at = [&](double t) {
+      for (std::size_t i = 0; i < x.size(); ++i) {
+        probe_[offset + i] = round_to(block.dtype, x[i] + t * direction[i]);
+      }
+      return evaluate();
+    };
+    Finding finding = judge({at, value_, position, block.dtype, true}, claim);
+    std::ranges::copy(x, probe_.begin() + static_cast<std::ptrdiff_t>(offset));
+    return finding;
   }
 
   void add(Finding finding, std::string name, DType dtype) {
@@ -222,22 +230,14 @@ class Checker {
     }
     std::ranges::stable_sort(result.slopes, std::greater{}, badness);
     result.verdict = result.slopes.empty() ? Verdict::pass : result.slopes.front().verdict;
-    result.reason = describe(result.slopes) + describe_sampling(result.verdict);
+    result.reason = describe(result.slopes);
+    if (result.verdict == Verdict::pass && !coverage_.empty()) {
+      result.reason +=
+          "\nLarge blocks were checked along random directions. These would have shown:";
+      result.reason += coverage_;
+    }
     result.evaluations = evaluations_;
     return result;
-  }
-
-  [[nodiscard]] std::string describe_sampling(Verdict verdict) const {
-    if (sampled_blocks_.empty()) {
-      return "";
-    }
-    std::string text = fmt::format("\nChecked as a whole, along {} random directions each: {}.",
-                                   directions_per_block, fmt::join(sampled_blocks_, ", "));
-    if (verdict == Verdict::pass && direction_sharpness_ > 0) {
-      text += fmt::format("\nAn error of about {:.0e} of a block's gradient would have shown.",
-                          direction_sharpness_);
-    }
-    return text;
   }
 
   [[nodiscard]] GradientCheck undecided(std::string reason) const {
@@ -253,8 +253,7 @@ class Checker {
   std::size_t evaluations_ = 0;
   std::vector<std::pair<Finding, DType>> findings_;
   double variation_ = 0;
-  std::vector<std::string> sampled_blocks_;
-  double direction_sharpness_ = 0;
+  std::string coverage_;
 };
 
 }  // namespace

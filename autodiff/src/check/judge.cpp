@@ -101,18 +101,23 @@ class Judge {
     const double sharp = dtype() == DType::float32 ? 3e-4 : 1e-5;
     const double usual = dtype() == DType::float32 ? 0.15 : 3e-3;
     const double scale = ladder_.scale();
-    // The usual step; one for an x that is small by chance; and one that fits between the many
-    // kinks along a direction. Along a component, that one might see only the tread of a stair.
+    // The usual step; one that fits between the many kinks along a direction (along a component, it
+    // might see only the tread of a stair); and one for an x that is small by chance.
     const double between_kinks = usual * scale / (ladder_.line().is_direction ? 1000 : 1);
-    for (const double step : {usual * scale, usual * std::max(scale, 1.0), between_kinks}) {
+    for (const double step : {usual * scale, between_kinks, usual * std::max(scale, 1.0)}) {
       const Window window = ladder_.window(ladder_.window_below(step));
       const Estimate estimate = estimate_from(ladder_, window);
       if (!window.is_finite()) {
         continue;
       }
-      const bool unused = claim_.slope == 0 && window.change == 0 && is_flat(0);
-      if (unused || (estimate.error < sharp * size(estimate) && within(estimate, 1))) {
+      const bool unused =
+          claim_.slope == 0 && window.change == 0 && (!claim_.is_decisive || is_flat(0));
+      const bool is_sharp = estimate.error < sharp * size(estimate);
+      if (unused || (is_sharp && within(estimate, 1))) {
         return finding(estimate, Verdict::pass);
+      }
+      if (is_sharp && !within(estimate, failure_bars)) {
+        break;  // a noisier window must not excuse this
       }
     }
     return std::nullopt;
@@ -243,9 +248,7 @@ class Judge {
     if (verdict == Verdict::pass) {
       result.variation = estimate.change * ladder_.scale();
     }
-    if (estimate.error < tight * size(estimate)) {
-      result.sharpness = tolerance(estimate, failure_bars) / size(estimate);
-    }
+    result.unseen = std::abs(claim_.slope - estimate.slope) + tolerance(estimate, failure_bars);
     return result;
   }
 

@@ -1,6 +1,7 @@
 // The verdict on one slope.
 #pragma once
 
+#include <limits>
 #include <switchback/check/report.hpp>
 
 #include "check/ladder.hpp"
@@ -12,11 +13,13 @@ struct Claim {
   /// What a 1% error is a hundredth of, if more than the slope: along a random direction the slope
   /// may be small by chance.
   double typical = 0;
+  /// Whether a pass rests on this claim. If not, a flat f needs no search for distant stairs.
+  bool is_decisive = true;
 };
 
 struct Finding {
   SlopeCheck check;
-  double sharpness = 0;  ///< the smallest relative error that would have failed; 0 if not relative
+  double unseen = std::numeric_limits<double>::infinity();  ///< how wrong the claim may still be
   double variation = 0;  ///< how much f changes over the scale of x
   double reach = 0;  ///< nonzero if the slope agrees, but is too small to measure at this length
 };

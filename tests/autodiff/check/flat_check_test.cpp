@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <stdexcept>
 #include <switchback/error.hpp>
 
@@ -44,6 +45,20 @@ Vector ramp(std::size_t size) {
     x[i] = 0.1 + static_cast<double>(i) / static_cast<double>(size);
   }
   return x;
+}
+
+/// Evenly from -2 to 2, but not at 0.
+Vector centred(std::size_t size) {
+  Vector x(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    x[i] = 4 * (static_cast<double>(i) + 0.5) / static_cast<double>(size) - 2;
+  }
+  return x;
+}
+
+/// Its gradient is x.
+double half_squares(Point x) {
+  return std::inner_product(x.begin(), x.end(), x.begin(), 0.0) / 2;
 }
 
 Vector cosines(Vector x) {
@@ -268,6 +283,37 @@ BOOST_AUTO_TEST_CASE(fail_for_one_wrong_component) {
   Vector gradient = cosines(x);
   gradient[12'345] *= 1.1;
   BOOST_TEST(check(sum_of_sines, x, gradient).verdict == Verdict::fail);
+}
+
+BOOST_AUTO_TEST_CASE(fail_for_one_component_that_is_off_by_a_sixth_of_a_percent) {
+  const Vector x = centred(100'000);
+  for (const std::size_t wrong : {77U, 34'000U, 50'100U}) {
+    Vector gradient = x;
+    gradient[wrong] *= 1.0016;
+    BOOST_TEST(check(half_squares, x, gradient).verdict == Verdict::fail, wrong);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(fail_for_one_small_component_that_is_flipped_or_lost) {
+  for (const double small : {1e-3, 1e-5, 1e-7}) {
+    Vector x = centred(5000);
+    x[77] = small;
+    BOOST_TEST(check(half_squares, x, x));
+    for (const double factor : {-1.0, 0.0}) {
+      Vector gradient = x;
+      gradient[77] *= factor;
+      BOOST_TEST(check(half_squares, x, gradient).verdict == Verdict::fail, small << " " << factor);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_pass_counts_the_slopes_that_are_too_faint_to_vouch_for) {
+  Vector x = centred(5000);
+  BOOST_TEST(says(check(half_squares, x, x), "x: an error of 1% in any one slope"));
+  x[77] = x[78] = 1e-15;
+  const auto result = check(half_squares, x, x);
+  BOOST_TEST(result);
+  BOOST_TEST((says(result, "any one of 4998 slopes") && says(result, "in the other 2")), result);
 }
 
 BOOST_AUTO_TEST_CASE(fail_for_two_swapped_components) {
