@@ -28,6 +28,25 @@ Vector minus(Vector a, const Vector& b) {
   return a;
 }
 
+Vector times(Vector a, const Vector& b) {
+  std::ranges::transform(a, b, a.begin(), std::multiplies());
+  return a;
+}
+
+/// The inverse of the diagonal of the BFGS update of c / d, where c balances s'Bs against y'Dy;
+/// scaled so that y'Dy = s.y.
+Vector updated_diagonal(Vector d, const Vector& s, const Vector& y) {
+  Vector b_s(s.size());
+  std::ranges::transform(s, d, b_s.begin(), std::divides());
+  const double s_b_s = dot(s, b_s);
+  const double s_y = dot(s, y);
+  const double c = std::sqrt(dot(y, times(d, y)) / s_b_s);
+  for (std::size_t i = 0; i < d.size(); ++i) {
+    d[i] = 1 / (c / d[i] - c * b_s[i] * b_s[i] / s_b_s + y[i] * y[i] / s_y);
+  }
+  return times(d, Vector(d.size(), s_y / dot(y, times(d, y))));
+}
+
 Vector gradient_of(const Problem& task, const Vector& x) {
   Vector gradient(x.size());
   task.objective(x, {}, gradient);
@@ -36,10 +55,10 @@ Vector gradient_of(const Problem& task, const Vector& x) {
 
 /// H v by the definition of BFGS, over the steps between `points`.
 // NOLINTNEXTLINE(misc-no-recursion)
-Vector bfgs_times(const Problem& task, std::span<const Vector> points, double gamma, Vector v) {
+Vector bfgs_times(const Problem& task, std::span<const Vector> points, const Vector& diagonal,
+                  Vector v) {
   if (points.size() == 1) {
-    std::ranges::for_each(v, [&](double& element) { element *= gamma; });
-    return v;
+    return times(diagonal, v);
   }
   const Vector& from = points[points.size() - 2];
   const Vector s = minus(points.back(), from);
@@ -48,7 +67,7 @@ Vector bfgs_times(const Problem& task, std::span<const Vector> points, double ga
   for (std::size_t i = 0; i < v.size(); ++i) {
     v[i] -= along * y[i];
   }
-  v = bfgs_times(task, points.first(points.size() - 1), gamma, v);
+  v = bfgs_times(task, points.first(points.size() - 1), diagonal, v);
   const double back = dot(y, v) / dot(s, y);
   for (std::size_t i = 0; i < v.size(); ++i) {
     v[i] += (along - back) * s[i];
@@ -123,13 +142,14 @@ BOOST_AUTO_TEST_CASE(lbfgs_follows_the_bfgs_update_of_its_latest_steps) {
   const auto history =
       run(task, sb::LBFGS{.memory = 3}, {.max_iterations = 9, .history = true}).history;
   std::vector<Vector> points{history[0].x};
+  Vector diagonal(weights.size(), 1);
   for (std::size_t t = 1; t < 9; ++t) {
     points.push_back(history[t].x);
     const Vector g = gradient_of(task, points[t]);
     const Vector y = minus(g, gradient_of(task, points[t - 1]));
-    const double gamma = dot(minus(points[t], points[t - 1]), y) / dot(y, y);
+    diagonal = updated_diagonal(diagonal, minus(points[t], points[t - 1]), y);
     const auto latest = std::span(points).last(std::min<std::size_t>(t + 1, 4));
-    Vector step = bfgs_times(task, latest, gamma, g);
+    Vector step = bfgs_times(task, latest, diagonal, g);
     std::ranges::for_each(step, [&](double& element) { element *= history[t + 1].step; });
     const Vector error = minus(minus(points[t], step), history[t + 1].x);
     BOOST_TEST(dot(error, error) < 1e-22 * dot(step, step));

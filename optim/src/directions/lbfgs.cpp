@@ -1,12 +1,12 @@
 // L-BFGS. Each step s and its change of gradient y update an estimate H of the inverse Hessian,
 //
-//     H <- (I - s y' / s.y) H (I - y s' / s.y) + s s' / s.y,   from H = (s.y / y.y) I,
+//     H <- (I - s y' / s.y) H (I - y s' / s.y) + s s' / s.y,   from H = (s.y / y'Dy) D,
 //
-// and the direction is -H g. The usual two loops run here on inner products alone, so the stored
-// vectors are read twice: once for the new products, and once to add up the direction.
+// and the direction is -H g. The diagonal D learns each element's scale from all the steps so far.
+// The usual two loops run here on inner products, so each stored s is read twice and each y once.
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <limits>
 #include <switchback/optim/methods.hpp>
 
 #include "require.hpp"
@@ -20,6 +20,8 @@ using detail::add_scaled;
 using detail::dot;
 using detail::Vector;
 using detail::View;
+
+constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
 /// Calls `visit(part)` for each piece that stays in cache; `part(v)` is that piece of v.
 template <class Visit>
@@ -35,11 +37,9 @@ struct Pair {
   Vector s;
   Vector y;
   Vector s_dot_y;  ///< the s of each older pair, and at last its own, times this y
-  Vector y_dot_y;  ///< likewise
   double s_dot_g = 0;
-  double y_dot_g = 0;
-  double s_weight = 0;  ///< H g = gamma g + sum of (s_weight s + y_weight y)
-  double y_weight = 0;
+  double y_dot_r = 0;
+  double weight = 0;  ///< alpha after the first loop, alpha - beta after the second
 };
 
 class QuasiNewton {
@@ -59,8 +59,9 @@ class QuasiNewton {
       detail::scale(length > 0 ? -1 / length : 0, p, p);
       return;
     }
-    take_products(p, learned);
-    add_up(weigh(), p);
+    first_loop(p, learned);
+    apply_diagonal(p);
+    second_loop(p);
   }
 
  private:
@@ -78,6 +79,10 @@ class QuasiNewton {
     if (curvature <= 0 || !std::isnormal(curvature)) {
       return false;
     }
+    if (pairs_.empty()) {
+      guess_diagonal(at.x, spare_.y);
+    }
+    update_diagonal(spare_.s, spare_.y, curvature);
     if (pairs_.size() < memory_) {
       pairs_.emplace_back();
     } else {
@@ -85,7 +90,6 @@ class QuasiNewton {
     }
     std::swap(pairs_.back(), spare_);
     pairs_.back().s_dot_y.assign(pairs_.size(), 0);
-    pairs_.back().y_dot_y.assign(pairs_.size(), 0);
     return true;
   }
 
@@ -93,88 +97,104 @@ class QuasiNewton {
   void forget_oldest() {
     for (Pair& pair : pairs_) {
       pair.s_dot_y.erase(pair.s_dot_y.begin());
-      pair.y_dot_y.erase(pair.y_dot_y.begin());
     }
     std::rotate(pairs_.begin(), pairs_.begin() + 1, pairs_.end());
   }
 
-  void take_products(View g, bool with_newest) {
+  /// An element far larger than those whose gradient the first step changed is probably in other
+  /// units. D starts large there, since steps that are lost in its rounding would teach nothing.
+  void guess_diagonal(View x, View y) {
+    diagonal_.resize(x.size());
+    std::ranges::transform(x, y, diagonal_.begin(), std::multiplies());
+    const double large = 10 * detail::norm(diagonal_) / detail::norm(y);
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const double unit = large > 0 ? std::clamp(std::abs(x[i]) / large, 1.0, 1e50) : 1;
+      diagonal_[i] = unit * unit;
+    }
+  }
+
+  /// After Gilbert and Lemaréchal (Mathematical Programming 45, 1989). D's inverse B is scaled so
+  /// that s'Bs = y'Dy, and becomes the diagonal of its BFGS update B - B s s'B / s'Bs + y y' / s.y.
+  void update_diagonal(View s, View y, double s_dot_y) {
+    double* d = diagonal_.data();
+    double y_d_y = 0;
+    double s_b_s = 0;
+#pragma omp simd reduction(+ : y_d_y, s_b_s)
+    for (std::size_t i = 0; i < s.size(); ++i) {
+      y_d_y += y[i] * d[i] * y[i];
+      s_b_s += s[i] / d[i] * s[i];
+    }
+    if (std::isnormal(y_d_y) && std::isnormal(s_b_s)) {
+      const double balance = std::sqrt(y_d_y) / std::sqrt(s_b_s);
+      const double per_s_b_s = 1 / s_b_s;
+      const double per_s_dot_y = 1 / s_dot_y;
+      y_d_y = 0;
+#pragma omp simd reduction(+ : y_d_y)
+      for (std::size_t i = 0; i < s.size(); ++i) {
+        const double b = 1 / d[i];
+        const double kept = std::abs(1 - b * s[i] * s[i] * per_s_b_s) + epsilon;  // never 0
+        d[i] = 1 / (balance * b * kept + y[i] * per_s_dot_y * y[i]);
+        y_d_y += y[i] * d[i] * y[i];
+      }
+    }
+    gamma_ = s_dot_y / y_d_y;
+  }
+
+  /// From the newest pair to the oldest: alpha = s.q / s.y, where q = g - sum of alpha y so far.
+  void first_loop(View g, bool with_newest) {
     for (Pair& pair : pairs_) {
       pair.s_dot_g = 0;
-      pair.y_dot_g = 0;
     }
     Pair& newest = pairs_.back();
     for_each_tile(g.size(), [&](auto part) {
       for (std::size_t i = 0; i < pairs_.size(); ++i) {
-        Pair& pair = pairs_[i];
-        const auto [s_g, s_y, y_g, y_y] =
-            cross_products(part(pair.s), part(pair.y), part(g), part(newest.y));
-        pair.s_dot_g += s_g;
-        pair.y_dot_g += y_g;
+        pairs_[i].s_dot_g += dot(part(pairs_[i].s), part(g));
         if (with_newest) {
-          newest.s_dot_y[i] += s_y;
-          newest.y_dot_y[i] += y_y;
+          newest.s_dot_y[i] += dot(part(pairs_[i].s), part(newest.y));
         }
+      }
+    });
+    for (std::size_t i = pairs_.size(); i-- > 0;) {
+      double s_dot_q = pairs_[i].s_dot_g;
+      for (std::size_t j = i + 1; j < pairs_.size(); ++j) {
+        s_dot_q -= pairs_[j].weight * pairs_[j].s_dot_y[i];
+      }
+      pairs_[i].weight = s_dot_q / pairs_[i].s_dot_y[i];
+    }
+  }
+
+  /// Turns g into r = gamma D q, and takes each y.r while that piece of y is in cache.
+  void apply_diagonal(std::span<double> p) {
+    for (Pair& pair : pairs_) {
+      pair.y_dot_r = 0;
+    }
+    for_each_tile(p.size(), [&](auto part) {
+      const std::span<double> r = part(p);
+      for (const Pair& pair : pairs_) {
+        add_scaled(r, -pair.weight, part(pair.y), r);
+      }
+      std::ranges::transform(r, part(diagonal_), r.begin(),
+                             [gamma = gamma_](double q, double d) { return gamma * d * q; });
+      for (Pair& pair : pairs_) {
+        pair.y_dot_r += dot(part(pair.y), r);
       }
     });
   }
 
-  /// a.c, a.d, b.c and b.d
-  static std::array<double, 4> cross_products(View a, View b, View c, View d) {
-    double a_c = 0;
-    double a_d = 0;
-    double b_c = 0;
-    double b_d = 0;
-#pragma omp simd reduction(+ : a_c, a_d, b_c, b_d)
-    for (std::size_t i = 0; i < a.size(); ++i) {
-      a_c += a[i] * c[i];
-      a_d += a[i] * d[i];
-      b_c += b[i] * c[i];
-      b_d += b[i] * d[i];
-    }
-    return {a_c, a_d, b_c, b_d};
-  }
-
-  /// The two loops. Sets the pairs' weights and returns gamma.
-  double weigh() {
-    const std::size_t count = pairs_.size();
-    for (std::size_t i = count; i-- > 0;) {  // alpha = s.q / s.y;  q <- q - alpha y
-      double s_dot_q = pairs_[i].s_dot_g;
-      for (std::size_t j = i + 1; j < count; ++j) {
-        s_dot_q -= pairs_[j].s_weight * pairs_[j].s_dot_y[i];
-      }
-      pairs_[i].s_weight = s_dot_q / pairs_[i].s_dot_y[i];
-    }
-    const double gamma = pairs_.back().s_dot_y.back() / pairs_.back().y_dot_y.back();
-    for (Pair& pair : pairs_) {  // r = gamma q
-      pair.y_weight = -gamma * pair.s_weight;
-    }
-    for (std::size_t i = 0; i < count; ++i) {  // r <- r + (alpha - y.r / s.y) s
-      double y_dot_r = gamma * pairs_[i].y_dot_g;
-      for (std::size_t j = 0; j < count; ++j) {
-        y_dot_r += pairs_[j].y_weight * pairs_[std::max(i, j)].y_dot_y[std::min(i, j)];
-      }
+  /// From the oldest pair to the newest: r <- r + (alpha - y.r / s.y) s. Turns r into -H g.
+  void second_loop(std::span<double> p) {
+    for (std::size_t i = 0; i < pairs_.size(); ++i) {
+      Pair& pair = pairs_[i];
       for (std::size_t j = 0; j < i; ++j) {
-        y_dot_r += pairs_[j].s_weight * pairs_[i].s_dot_y[j];
+        pair.y_dot_r += pairs_[j].weight * pair.s_dot_y[j];
       }
-      pairs_[i].s_weight -= y_dot_r / pairs_[i].s_dot_y[i];
+      pair.weight -= pair.y_dot_r / pair.s_dot_y[i];
     }
-    return gamma;
-  }
-
-  /// Turns g into -H g.
-  void add_up(double gamma, std::span<double> p) const {
     for_each_tile(p.size(), [&](auto part) {
-      const std::span<double> sum = part(p);
-      detail::scale(-gamma, sum, sum);
+      const std::span<double> r = part(p);
+      detail::scale(-1, r, r);
       for (const Pair& pair : pairs_) {
-        const View s = part(pair.s);
-        const View y = part(pair.y);
-        const double s_weight = pair.s_weight;
-        const double y_weight = pair.y_weight;
-        for (std::size_t i = 0; i < sum.size(); ++i) {
-          sum[i] -= s_weight * s[i] + y_weight * y[i];
-        }
+        add_scaled(r, -pair.weight, part(pair.s), r);
       }
     });
   }
@@ -183,6 +203,8 @@ class QuasiNewton {
   double unit_ = 1;          ///< gradients are scaled by this, so that y.y stays in range for any f
   std::vector<Pair> pairs_;  ///< oldest first
   Pair spare_;
+  Vector diagonal_;
+  double gamma_ = 1;  ///< s.y / y'Dy of the newest pair
 };
 
 }  // namespace

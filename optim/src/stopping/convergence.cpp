@@ -13,6 +13,11 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 /// For a run that has set no record for some steps.
 constexpr double idle_slack = 2;
 
+/// The share of its own size that stands in for the distance travelled by a start that is good.
+double share_of_start(double epsilon) {
+  return std::clamp(1e7 * epsilon, 1e-4, 1.0);
+}
+
 std::string stall_reason(Terrain terrain, Goal goal) {
   const bool down = goal == Goal::minimum;
   switch (terrain) {
@@ -36,7 +41,16 @@ std::string stall_reason(Terrain terrain, Goal goal) {
 }  // namespace
 
 Convergence::Convergence(Objective& objective, View start, double tolerance)
-    : objective_(objective), start_(start), start_size_(largest(start)), tolerance_(tolerance) {}
+    : objective_(objective),
+      start_(start),
+      start_size_(largest(start)),
+      tolerance_(tolerance),
+      ranges_(start.size()) {
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    // A start of 0 tells nothing of the element's units, and it may never leave 0 but for noise.
+    ranges_[i] = start[i] == 0 ? 1 : share_of_start(objective.epsilon(i)) * std::abs(start[i]);
+  }
+}
 
 void Convergence::begin(const Sample& start) {
   start_value_ = start.value;
@@ -96,19 +110,23 @@ Stop Convergence::at_dead_end(const Sample& here, std::size_t iteration) {
   return {Status::stalled, stall_reason(terrain, objective_.goal())};
 }
 
-/// The tolerance times the element's size. An element at 0 borrows a size from the others and from
-/// the distance travelled; that distance also caps the size, so that an offset loosens nothing.
+/// The tolerance times the element's size. An element near 0 takes a size from the range that it
+/// has covered, which also caps the size, so that an offset loosens nothing. The other elements can
+/// only make a size smaller: they may be in other units.
 double Convergence::radius(std::size_t i, double x, double slack) const {
   const double epsilon = objective_.epsilon(i);
+  const double range = std::max(slack, 1.0) * ranges_[i];
+  const double travel = std::min(range, scales_.travel);
   const double share = std::max(1e-4, 1e5 * epsilon);
   const double least_size =
-      std::max(share * scales_.size, 1e-6 * std::max(slack, 1.0) * scales_.travel);
-  const double size = std::min(std::max(std::abs(x), least_size), scales_.travel);
+      std::max(share * std::min(range, scales_.size), 1e-6 * std::max(slack, 1.0) * travel);
+  const double size = std::min(std::max(std::abs(x), least_size), travel);
   const double tolerance = std::max(tolerance_, 200 * epsilon);
   const double relative = std::min(slack * tolerance, std::max(tolerance, 3e-4));
   const double resolution = std::clamp(4 * slack, 4.0, 64.0) * epsilon * std::abs(x);
   // A run that is stuck may be held up by the rounding of its largest element.
-  const double shared_resolution = slack > 1 ? 4 * epsilon * scales_.size : 0;
+  const double shared_resolution =
+      slack > 1 ? std::min(4 * epsilon * scales_.size, relative * std::max(ranges_[i], 1.0)) : 0;
   return std::max({relative * size, resolution, shared_resolution, objective_.smallest(i)});
 }
 
@@ -120,6 +138,7 @@ void Convergence::measure(const Sample& here, const Iterate& at) {
   const double* gradient = at.gradient.data();
   const double* previous_gradient = at.previous_gradient.data();
   const double* start = start_.data();
+  double* ranges = ranges_.data();
   const std::size_t count = at.x.size();
   double s_dot_y = 0;
   double s_dot_s = 0;
@@ -133,6 +152,7 @@ void Convergence::measure(const Sample& here, const Iterate& at) {
     s_dot_s += s * s;
     size = larger(size, std::abs(x[i]));
     travel = larger(travel, std::abs(x[i] - start[i]));
+    ranges[i] = larger(ranges[i], std::abs(x[i] - start[i]));
     stride = larger(stride, std::abs(s));
   }
   curvatures_[at.iteration % curvatures_.size()] = s_dot_y / s_dot_s;
@@ -145,7 +165,7 @@ void Convergence::set_scales(const Sample& here, double size, double travel) {
   const double epsilon = objective_.epsilon();
   if (std::abs(here.value - start_value_) <= 8 * epsilon * std::abs(start_value_)) {
     // The start was already as good, so the distance from it is no measure of the problem.
-    const double share = std::clamp(1e7 * epsilon, 1e-4, 1.0);
+    const double share = share_of_start(epsilon);
     scales_.travel = std::max(travel, start_size_ > 0 ? share * start_size_ : 1e-2);
   }
 }

@@ -47,6 +47,7 @@ class Convergence {
   double start_value_ = 0;
   double tolerance_;
   Scales scales_;
+  Vector ranges_;  ///< how far each element has been from its start, or a guess at its units
   std::array<double, 10> curvatures_{};  ///< along the latest steps
   Trail trail_;
   double slack_ = 1;   ///< a factor on the tolerance

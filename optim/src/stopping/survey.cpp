@@ -9,6 +9,7 @@
 #include <switchback/ops/random.hpp>
 
 #include "stopping/hull.hpp"
+#include "stopping/rim.hpp"
 
 namespace switchback::detail {
 
@@ -18,6 +19,9 @@ namespace {
 constexpr double rounding_level = 1e-11;
 constexpr double wanted_level = 1e-5;
 constexpr double required_level = 1e-3;
+
+/// Of a weighted element of the gradient, where the largest is about 1.
+constexpr double faint_level = 1e-9;
 
 constexpr std::size_t most_samples = 40;
 
@@ -35,7 +39,7 @@ class Surveyor {
 
   Survey run(View start, std::size_t effort) {
     const Terrain terrain = classify(start, effort);
-    return {terrain, bend_, std::move(swing_)};
+    return {terrain, sharpest_bend_, std::move(swing_)};
   }
 
  private:
@@ -46,9 +50,35 @@ class Surveyor {
     if (on_plateau(start)) {
       return Terrain::plateau;
     }
-    choose_weights();
     estimate_noise();
+    return examine_in_groups(start, effort);
+  }
+
+  /// All the elements together, and then on their own those that the others could hide.
+  Terrain examine_in_groups(View start, std::size_t effort) {
     const Vector aside = probe_.gradient;
+    choose_weights();
+    Terrain terrain = examine(aside, effort);
+    if (terrain != Terrain::minimum) {
+      return terrain;
+    }
+    // A symmetry can hold elements on a saddle from the start, too few to show among the others.
+    if (focus(
+            [&](std::size_t i) { return centre_.x[i] == start[i] && centre_.gradient[i] == 0; })) {
+      terrain = examine(aside, effort);
+    }
+    // Others may matter so little that the hull's rounding has hidden them.
+    choose_weights();
+    noise_level_ = 0;
+    const auto is_faint = [&](std::size_t i) { return weight_[i] * spread(i) < faint_level; };
+    while (terrain == Terrain::minimum && focus(is_faint)) {
+      terrain = examine(aside, effort);
+    }
+    return terrain;
+  }
+
+  /// Of the elements that have a weight. `aside` is a gradient from anywhere but the centre.
+  Terrain examine(View aside, std::size_t effort) {
     const std::size_t size = radius_.size();
     const Terrain level = descend(centre_.gradient, std::min(2 * size, std::size_t{4}) + effort);
     if (level != Terrain::minimum) {
@@ -101,7 +131,15 @@ class Surveyor {
       return false;
     }
     const Vector& middle = centre_.gradient;
-    bend_ = against_swing([&](std::size_t i) { return ahead[i] + behind[i] - 2 * middle[i]; });
+    const auto bend = [&](std::size_t i) { return ahead[i] + behind[i] - 2 * middle[i]; };
+    bend_ = against_swing(bend);
+    sharpest_bend_ = bend_;
+    for (std::size_t i = 0; i < swing_.size(); ++i) {
+      const double noise = 1e4 * bend_ + 8 * rounding(i);
+      if (swing_[i] > 0) {
+        sharpest_bend_ = std::max(sharpest_bend_, std::abs(bend(i)) / swing_[i] - noise);
+      }
+    }
     roughness_ = against_swing([&](std::size_t i) {
       return probe_.gradient[i] - (3 * ahead[i] + 6 * middle[i] - behind[i]) / 8;
     });
@@ -122,39 +160,59 @@ class Surveyor {
   }
 
   /// A gradient that underflowed looks like that of a parameter that does not matter, except that
-  /// the run has moved the parameter.
-  [[nodiscard]] bool on_plateau(View start) const {
+  /// the run has moved the parameter; and like that of a satisfied hinge, except at its rim.
+  bool on_plateau(View start) {
+    Vector outside = centre_.x;
     bool all_flat = true;
     for (std::size_t i = 0; i < swing_.size(); ++i) {
-      const bool flat = spread(i) < objective_.smallest(i);
-      if (flat && centre_.x[i] != start[i]) {
-        return true;
+      if (spread(i) < objective_.smallest(i)) {
+        outside[i] = start[i];
+      } else {
+        all_flat = false;
       }
-      all_flat = all_flat && flat;
     }
-    return all_flat;
+    if (outside == centre_.x) {
+      if (!all_flat) {
+        return false;
+      }
+      std::ranges::fill(outside, 0);  // with no path to retrace, the origin is the best guess
+    }
+    return !rises_at_rim(objective_, centre_, std::move(outside));
   }
 
   [[nodiscard]] double spread(std::size_t i) const {
     return std::max(swing_[i], std::abs(centre_.gradient[i]));
   }
 
+  /// The rounding of an element, relative to its radius.
+  [[nodiscard]] double rounding(std::size_t i) const {
+    return objective_.epsilon() * std::abs(centre_.x[i]) / radius_[i];
+  }
+
   /// Units in which each element's curvature is about 1, so that none hides behind a steeper one.
   void choose_weights() {
-    double unit = 0;
     for (std::size_t i = 0; i < weight_.size(); ++i) {
       weight_[i] = spread(i) > 0 ? std::sqrt(radius_[i]) / std::sqrt(spread(i)) : 0;
+    }
+    focus([](std::size_t) { return true; });
+  }
+
+  /// Leaves a weight only on the elements to `keep`, and tells whether there are any.
+  template <class Keep>
+  bool focus(const Keep& keep) {
+    double unit = 0;
+    for (std::size_t i = 0; i < weight_.size(); ++i) {
+      weight_[i] = keep(i) ? weight_[i] : 0;
       unit = std::max(unit, weight_[i] * spread(i));
     }
     scale(normalizer(unit), weight_, weight_);
+    return unit > 0;
   }
 
   /// Rounding can tilt a flat direction, and the same way all over the box. Roughness measures it,
   /// up to what the rounding of x would explain; a sharp bend is a kink, and excuses nothing.
   void estimate_noise() {
-    const double explained = against_swing([&](std::size_t i) {
-      return swing_[i] * (objective_.epsilon() * std::abs(centre_.x[i]) / radius_[i]);
-    });
+    const double explained = against_swing([&](std::size_t i) { return swing_[i] * rounding(i); });
     noise_level_ = bend_ < 0.1 ? std::min(2 * roughness_, 8 * explained) : 0;
   }
 
@@ -242,6 +300,7 @@ class Surveyor {
   Vector offset_;
   Vector swing_;
   double bend_ = 0;
+  double sharpest_bend_ = 0;  ///< or that of one element, if it stands far out
   double roughness_ = 0;
   double noise_level_ = 0;
   Vector weight_;

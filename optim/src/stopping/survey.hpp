@@ -17,7 +17,7 @@ enum class Terrain : std::uint8_t {
 
 struct Survey {
   Terrain terrain = Terrain::undefined;
-  /// How far the gradient is from linear over the box: 0 for a quadratic, about 1 for a kink.
+  /// How far from linear any element of the gradient is: 0 for a quadratic, about 1 for a kink.
   double bend = 0;
   /// The largest change seen in each element of the gradient.
   Vector swing{};

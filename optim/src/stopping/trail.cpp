@@ -25,7 +25,10 @@ bool Trail::faded(const Sample& here, View radii, View swing, double epsilon) co
   if (!older_) {
     return false;
   }
-  if (largest(swing) < 1e-250 * steepest_) {  // where exp underflows, its slope ends in a cliff
+  // A slope that underflows or rounds to 0 ends in a cliff, which looks like a very faint kink.
+  const double most = largest(swing);
+  const bool kinked = most > 1e-4 * older_->largest_gradient;
+  if (most > 0 && most < (kinked ? 1e-12 : 1e-250) * steepest_) {
     return true;
   }
   Vector s(here.x.size());
