@@ -38,6 +38,7 @@ enum class OpKind : std::uint8_t {
   pad,      ///< (x, start): the adjoint of slice
   gather,   ///< (table, indices)
   scatter,  ///< (values, indices): the adjoint of gather
+  iota,     ///< (first): the vector first, first + 1, ...
   whole,    ///< one kernel call on whole row-major arrays, as `describe` says
 };
 
@@ -55,6 +56,7 @@ enum class Flow : std::uint8_t {
   chains,       ///< elementwise, but the second operand only where the first is not zero
   routes,       ///< the pullback passes on the adjoint to every element, with positive weights
   selects,      ///< the pullback passes on the adjoint to some elements only
+  spreads,      ///< a result, of the same rank, depends on all the elements along `axes`
   mixes,        ///< the selection cannot be followed
 };
 

@@ -48,6 +48,8 @@ struct Step {
   Geometry geometry;
   /// The operands that lie exactly as the result does, so that it may take the place of one.
   PerArray<bool> matches_result{};
+  /// Whether the last pointer is to the position of the tile's first row, a std::ptrdiff_t.
+  bool reads_row = false;
   std::vector<StridedLoop> outer;  ///< loops beyond the kernel's own, with strides in bytes
 };
 

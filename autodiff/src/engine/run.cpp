@@ -51,8 +51,12 @@ void run_outer_loops(const Step& step, Pointers pointers) {
 }
 
 void run_step(const Step& step, const Cursor& cursor) {
-  const Pointers pointers{cursor.resolve(step.arrays[0]), cursor.resolve(step.arrays[1]),
-                          cursor.resolve(step.arrays[2]), cursor.resolve(step.arrays[3])};
+  Pointers pointers{cursor.resolve(step.arrays[0]), cursor.resolve(step.arrays[1]),
+                    cursor.resolve(step.arrays[2]), cursor.resolve(step.arrays[3])};
+  std::ptrdiff_t row = cursor.counters[static_cast<std::size_t>(Counter::row)];
+  if (step.reads_row) {
+    pointers.back() = &row;
+  }
   if (step.outer.empty()) {
     step.kernel(step.geometry, pointers);
   } else {

@@ -49,6 +49,8 @@ View StepWriter::write(const Task& task, const std::optional<Destination>& desti
       return move_rows(task, destination);
     case OpKind::whole:
       return call_whole(task, destination);
+    case OpKind::iota:
+      return count_up(task, destination);
     case OpKind::cast: {
       View result =
           destination ? destination->view : allocate(task.dtype, task.shape, lane_axis_of(operand));
@@ -139,6 +141,14 @@ View StepWriter::call_whole(const Task& task, const std::optional<Destination>& 
     const Geometry geometry = task.op->describe(shapes, task.attributes);
     call(task.op->find_kernel(operands[0].dtype, geometry), {geometry, {}}, result, operands);
   }
+  return result;
+}
+
+View StepWriter::count_up(const Task& task, const std::optional<Destination>& destination) {
+  View result = destination ? destination->view : allocate(task.dtype, task.shape);
+  const Geometry geometry{.width = task.shape[0]};
+  call(task.op->find_kernel(task.dtype, geometry), {geometry, {}}, result, task.operands);
+  steps_.back().reads_row = true;
   return result;
 }
 

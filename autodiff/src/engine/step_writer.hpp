@@ -42,6 +42,7 @@ class StepWriter {
   View compute(Task task, const std::optional<Destination>& destination);
   View move_rows(const Task& task, const std::optional<Destination>& destination);
   View call_whole(const Task& task, const std::optional<Destination>& destination);
+  View count_up(const Task& task, const std::optional<Destination>& destination);
   View cleared(const Task& task, const std::optional<Destination>& destination);
   void call(Kernel kernel, Nest nest, const View& result, std::span<const View> operands);
 

@@ -128,6 +128,23 @@ void scatter(const Geometry& geometry, const Pointers& pointers) {
   move_rows<true, T>(geometry, pointers);
 }
 
+template <class T>
+void iota(const Geometry& geometry, const Pointers& pointers) {
+  constexpr std::size_t lanes = Pack<T>::lanes;
+  auto* result = static_cast<T*>(pointers[0]);
+  const auto row = static_cast<std::size_t>(*static_cast<const std::ptrdiff_t*>(pointers.back()));
+  const T first = *static_cast<const T*>(pointers[1]);
+  const Pack<T> ramp(hn::Iota(typename Pack<T>::Tag(), 0));
+  const std::size_t width = geometry.width;
+  std::size_t i = 0;
+  for (; i + lanes <= width; i += lanes) {
+    (ramp + (row + i) + first).store(result + i);
+  }
+  if (i < width) {
+    (ramp + (row + i) + first).store(result + i, width - i);
+  }
+}
+
 }  // namespace switchback::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -150,6 +167,14 @@ Kernel find_gather(DType dtype, const Geometry& /*geometry*/) {
 Kernel find_scatter(DType dtype, const Geometry& /*geometry*/) {
   return with_element_type(dtype,
                            []<class T>(T) -> Kernel { return SWITCHBACK_DISPATCH(scatter<T>); });
+}
+
+Kernel find_iota(DType dtype, const Geometry& /*geometry*/) {
+  if (dtype == DType::int64) {
+    return SWITCHBACK_DISPATCH(iota<std::int64_t>);
+  }
+  return dtype == DType::float32 ? SWITCHBACK_DISPATCH(iota<float>)
+                                 : SWITCHBACK_DISPATCH(iota<double>);
 }
 
 }  // namespace switchback::detail

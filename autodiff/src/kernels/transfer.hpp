@@ -15,4 +15,7 @@ Kernel find_gather(DType dtype, const Geometry& geometry);
 /// result[indices[r]] += values[r], the adjoint of a gather.
 Kernel find_scatter(DType dtype, const Geometry& geometry);
 
+/// result[i] = first + row + i for `width` elements, where the last pointer is to the row.
+Kernel find_iota(DType dtype, const Geometry& geometry);
+
 }  // namespace switchback::detail

@@ -10,38 +10,22 @@
 #include <switchback/ops/reduction.hpp>
 #include <switchback/ops/selection.hpp>
 
+#include "ops/axes.hpp"
 #include "ops/fold.hpp"
 #include "ops/internal.hpp"
 
 namespace switchback {
 namespace {
 
+using detail::as_floating;
+using detail::as_numeric;
 using detail::AxisSet;
 using detail::fold;
-
-AxisSet resolve(std::string_view operation, const Axes& axes, const Shape& shape) {
-  if (!axes.listed()) {
-    return shape.empty() ? 0 : ~AxisSet{0} >> (max_rank - shape.size());
-  }
-  AxisSet set = 0;
-  for (const std::int64_t given : *axes.listed()) {
-    const std::size_t axis = detail::resolve_axis(operation, given, shape, shape.size());
-    if (detail::contains(set, axis)) {
-      throw Error(fmt::format("{}: axis {} of the shape {} is listed twice. List each axis once.",
-                              operation, axis, to_string(shape)));
-    }
-    set |= AxisSet{1} << axis;
-  }
-  return set;
-}
-
-/// The shape of the elements that make one result.
-Shape group_shape(const Shape& shape, AxisSet axes) {
-  return detail::reduced_shape(shape, ~axes, Dims::keep);
-}
+using detail::group_shape;
+using detail::resolve_axes;
 
 AxisSet resolve_nonempty(std::string_view operation, const Axes& axes, const Shape& shape) {
-  const AxisSet set = resolve(operation, axes, shape);
+  const AxisSet set = resolve_axes(operation, axes, shape);
   if (element_count(group_shape(shape, set)) == 0) {
     throw Error(fmt::format(
         "{}: the shape {} has no elements to choose from. Test for an empty tensor first.",
@@ -50,25 +34,15 @@ AxisSet resolve_nonempty(std::string_view operation, const Axes& axes, const Sha
   return set;
 }
 
-Tensor as_numeric(Tensor x) {
-  const DType dtype = std::max(x.dtype(), DType::int64);
-  return cast(std::move(x), dtype);
-}
-
-Tensor as_floating(Tensor x) {
-  const DType dtype = is_floating(x.dtype()) ? x.dtype() : DType::float64;
-  return cast(std::move(x), dtype);
-}
-
 }  // namespace
 
 Tensor sum(Tensor x, const Axes& axes, Dims dims) {
-  const AxisSet set = resolve("sum", axes, x.shape());
+  const AxisSet set = resolve_axes("sum", axes, x.shape());
   return fold(ops::sum, as_numeric(std::move(x)), set, dims);
 }
 
 Tensor mean(Tensor x, const Axes& axes, Dims dims) {
-  const AxisSet set = resolve("mean", axes, x.shape());
+  const AxisSet set = resolve_axes("mean", axes, x.shape());
   const std::size_t count = element_count(group_shape(x.shape(), set));
   return fold(ops::sum, as_floating(std::move(x)), set, dims) / count;
 }
@@ -93,7 +67,7 @@ Tensor argmax(Tensor x, const Axes& axes, Dims dims) {
 
 /// m + log(sum(exp(x - m))) for any m, so the largest x serves, as a constant.
 Tensor logsumexp(Tensor x, const Axes& axes, Dims dims) {
-  const AxisSet set = resolve("logsumexp", axes, x.shape());
+  const AxisSet set = resolve_axes("logsumexp", axes, x.shape());
   x = as_floating(std::move(x));
   const Tensor largest = fold(ops::amax, detach(x), set, Dims::keep);
   Tensor total = fold(ops::sum, detail::apply(ops::exp_shifted, std::move(x), largest), set, dims);

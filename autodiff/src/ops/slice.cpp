@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <switchback/error.hpp>
+#include <switchback/ops/cast.hpp>
 #include <switchback/ops/slice.hpp>
 
 #include "ops/internal.hpp"
+#include "ops/window.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback {
@@ -38,25 +40,7 @@ const Registration registration{&slice, &pad};
 namespace {
 
 using detail::Slice;
-
-/// `count` positions of one axis: start, start + step, ...
-struct Window {
-  std::int64_t start;
-  std::int64_t step;
-  std::size_t count;
-};
-
-Tensor cut(Tensor x, std::size_t axis, Window window) {
-  Shape shape = x.shape();
-  if (window.count == shape[axis] && window.step == 1) {
-    return x;
-  }
-  shape[axis] = window.count;
-  const DType dtype = x.dtype();
-  // The start is an operand, so that a window that moves keeps its plan.
-  return detail::record(ops::slice, dtype, std::move(shape), {std::move(x), window.start},
-                        {.axes = std::uint64_t{1} << axis, .parameter = window.step});
-}
+using detail::Window;
 
 Window index_window(std::int64_t index, const Shape& shape, std::size_t axis) {
   return {static_cast<std::int64_t>(detail::resolve_index(index, shape, axis)), 1, 1};
@@ -100,6 +84,32 @@ std::size_t unnamed_axes(const Shape& shape, std::span<const Slice> slices) {
 }
 
 }  // namespace
+
+Tensor detail::cut(Tensor x, std::size_t axis, Window window) {
+  Shape shape = x.shape();
+  if (window.count == shape[axis] && window.step == 1) {
+    return x;
+  }
+  shape[axis] = window.count;
+  const DType dtype = x.dtype();
+  // The start is an operand, so that a window that moves keeps its plan.
+  return record(ops::slice, dtype, std::move(shape), {std::move(x), window.start},
+                {.axes = std::uint64_t{1} << axis, .parameter = window.step});
+}
+
+Tensor detail::embed(Tensor x, std::size_t axis, Window window, std::size_t extent) {
+  if (window.count == extent && window.step == 1) {
+    return x;
+  }
+  Shape shape = x.shape();
+  shape[axis] = extent;
+  const DType dtype = x.dtype();
+  const DType sums_in = std::max(dtype, DType::int64);
+  return cast(
+      record(ops::pad, sums_in, std::move(shape), {cast(std::move(x), sums_in), window.start},
+             {.axes = std::uint64_t{1} << axis, .parameter = window.step}),
+      dtype);
+}
 
 void detail::refuse_index(std::int64_t index, const Shape& shape, std::size_t axis) {
   const auto extent = static_cast<std::int64_t>(shape[axis]);

@@ -7,6 +7,7 @@
 #include <switchback/ops/selection.hpp>
 #include <switchback/ops/shape.hpp>
 
+#include "ops/fold.hpp"
 #include "ops/internal.hpp"
 #include "tape/tape.hpp"
 
@@ -97,6 +98,9 @@ class Sweep {
     Tensor marks = selection.kind == Kind::all ? filled_like(node, 1) : selection.marks;
     if (flow == Flow::routes || flow == Flow::selects) {
       marks = pullback(node, marks, k).value();
+    } else if (flow == Flow::spreads) {
+      marks = broadcast(fold(ops::sum, std::move(marks), node.attributes.axes, Dims::keep),
+                        node.operands[k].shape());
     } else if (is_slope) {
       marks = where(node.operands[0], std::move(marks), 0);
     }
