@@ -10,7 +10,8 @@
 namespace switchback::detail {
 
 /// Tensors whose adjoints no plan can pass on: those made of Scalars, and the results of outside
-/// code. The reverse sweep stops at each barrier, and so goes segment by segment.
+/// code. The reverse sweep stops at each barrier, and so goes segment by segment. One with no
+/// results only cuts a long recording.
 struct Barrier {
   struct Outside {
     std::string name;

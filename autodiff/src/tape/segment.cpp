@@ -48,6 +48,7 @@ void deliver(const Trace& trace, std::span<Tensor> outputs, const Receiver& rece
 
 /// One plan for the forward and the backward pass, on the inputs of the forward trace.
 Plan make_plan(const Trace& forward, const Segment& segment) {
+  const Tape::Uncut uncut;
   const std::vector<Tensor> adjoints = record_outputs(forward, segment);
   std::vector<Node*> outputs;
   if (segment.computes_result) {

@@ -33,6 +33,7 @@ void enter(Tape& tape, Node& node) {
   }
   const bool has_slope = node.op->pullback != nullptr && is_floating(node.dtype);
   node.level = has_slope ? level : 0;
+  tape.cut_if_long();
   tape.append(node);
   if (Observer* observer = tape.observer()) [[unlikely]] {
     observer->forward(link_of(node));
@@ -97,6 +98,18 @@ std::vector<Tensor> Tape::append(Barrier barrier, std::uint32_t level) {
   return barriers_.emplace_back(std::move(barrier)).results;
 }
 
+void Tape::cut() {
+  evaluate_held_nodes(last_cut_);
+  last_cut_ = nodes_.size();
+  next_cut_ = last_cut_ + segment_length;
+  for (std::uint32_t level = 1; level <= depth_; ++level) {
+    barriers_.push_back({.results = {},
+                         .level = level,
+                         .sequence = next_sequence_++,
+                         .scalar_count = scalars_.count(level)});
+  }
+}
+
 /// Latest first, so that a node's users are gone before it is looked at.
 void Tape::free_unused(std::size_t first_node) {
   auto kept = nodes_.end();
@@ -111,21 +124,26 @@ void Tape::free_unused(std::size_t first_node) {
     }
   }
   nodes_.erase(first, kept);
+  if (last_cut_ > first_node) {
+    last_cut_ = first_node;
+    next_cut_ = first_node + longest_uncut;
+  }
 }
 
-void Tape::evaluate_held_nodes() {
+void Tape::evaluate_held_nodes(std::size_t first_node) {
+  const std::span<Node* const> nodes = std::span(nodes_).subspan(first_node);
   std::vector<Node*> held;
-  held.reserve(nodes_.size());
+  held.reserve(nodes.size());
   // `mark` counts the references that come from the tape and its nodes.
-  for (Node* node : nodes_) {
+  for (Node* node : nodes) {
     node->mark = 1;
     for (const Tensor& operand : node->operands) {
-      if (Node& used = node_of(operand); used.recorder() == this) {
+      if (Node& used = node_of(operand); used.recorder() == this && used.mark != Node::unmarked) {
         ++used.mark;
       }
     }
   }
-  for (Node* node : nodes_) {
+  for (Node* node : nodes) {
     const bool is_held = node->references > std::exchange(node->mark, Node::unmarked);
     if (is_held && node->elements() == nullptr) {
       held.push_back(node);
@@ -144,7 +162,7 @@ void Tape::end_recording(std::size_t first_node, std::uint64_t first_sequence) n
   }
   try {
     if (!nodes_.empty()) {
-      evaluate_held_nodes();
+      evaluate_held_nodes(0);
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // Out of memory. The nodes become pending, and whoever reads one gets the error.
@@ -157,6 +175,7 @@ void Tape::end_recording(std::size_t first_node, std::uint64_t first_sequence) n
     release(node);
   }
   nodes_.clear();
+  next_cut_ = longest_uncut;
   if (nodes_.capacity() > kept_capacity) {
     nodes_ = std::vector<Node*>();
   }

@@ -193,6 +193,29 @@ BOOST_AUTO_TEST_CASE(a_long_chain_needs_no_stack) {
   BOOST_TEST(value == length);
 }
 
+BOOST_AUTO_TEST_CASE(a_recording_that_is_cut_into_segments_keeps_every_term_at_every_order) {
+  // With y = x^2, each step adds y x through tensors, and some add x^3 through Scalars too.
+  constexpr int steps = 30'000;
+  const auto cubes = [](const Tensor& x) {
+    const Tensor y = square(x);
+    Tensor total = 0.0;
+    sb::Scalar aside = 0;
+    for (int i = 0; i < steps; ++i) {
+      total += y * x;
+      if (i % 10'000 == 0) {
+        aside += sb::Scalar(y) * sb::Scalar(x);
+      }
+    }
+    return total + aside;
+  };
+  const auto [value, slope] = sb::value_and_grad(cubes, Tensor(2.0));
+  BOOST_TEST(same(value, 8 * (steps + 3)));
+  BOOST_TEST(same(slope, 12 * (steps + 3)));
+  BOOST_TEST(same(sb::hessian(cubes, Tensor(3.0)), 18 * (steps + 3)));
+  const auto self_contained = [&](const Tensor& x) { return x * x * sb::grad(cubes, Tensor(1.0)); };
+  BOOST_TEST(same(sb::grad(self_contained, Tensor(1.0)), 6 * (steps + 3)));
+}
+
 BOOST_AUTO_TEST_CASE(threads_share_data_with_no_set_up) {
   const Tensor pending = sin(sb::Random(1).normal({3000, 4}));
   const auto gradient = [&] {
