@@ -16,3 +16,4 @@ dependencies:
   - sleef
   - openblas
   - zlib
+  - eigen

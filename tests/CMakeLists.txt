@@ -1,4 +1,5 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS unit_test_framework)
+find_package(Eigen3 REQUIRED CONFIG)
 
 # What every test is compiled with. A precompiled header serves only code with its own flags.
 add_library(test_settings INTERFACE)
@@ -43,6 +44,8 @@ foreach(library autodiff optim models)
     switchback_test(${library} ${folder})
   endforeach()
 endforeach()
+
+target_link_libraries(test_autodiff_tape PRIVATE Eigen3::Eigen)
 
 switchback_programs(benchmarks bench benchmarks)
 add_subdirectory(programs)

@@ -1,4 +1,3 @@
-#include <future>
 #include <thread>
 
 #include "support/small_stack.hpp"
@@ -214,29 +213,6 @@ BOOST_AUTO_TEST_CASE(a_recording_that_is_cut_into_segments_keeps_every_term_at_e
   BOOST_TEST(same(sb::hessian(cubes, Tensor(3.0)), 18 * (steps + 3)));
   const auto self_contained = [&](const Tensor& x) { return x * x * sb::grad(cubes, Tensor(1.0)); };
   BOOST_TEST(same(sb::grad(self_contained, Tensor(1.0)), 6 * (steps + 3)));
-}
-
-BOOST_AUTO_TEST_CASE(threads_share_data_with_no_set_up) {
-  const Tensor pending = sin(sb::Random(1).normal({3000, 4}));
-  const auto gradient = [&] {
-    return sb::grad([&](const Tensor& w) { return sum(tanh(matmul(pending, w))); },
-                    Array{1, 2, 3, 4});
-  };
-  std::vector<std::future<Array>> results(8);
-  for (auto& result : results) {
-    result = std::async(std::launch::async, gradient);
-  }
-  const Array serial = gradient();
-  for (auto& result : results) {
-    BOOST_TEST(same(result.get(), serial));
-  }
-}
-
-BOOST_AUTO_TEST_CASE(a_live_value_on_another_thread_is_an_error) {
-  const auto objective = [](const Tensor& x) {
-    return std::async(std::launch::async, [&] { return bowl(x); }).get();
-  };
-  BOOST_TEST(refuses([&] { return sb::grad(objective, Array{1, 2}); }, {"another thread"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

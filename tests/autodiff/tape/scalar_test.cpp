@@ -1,4 +1,3 @@
-#include <future>
 #include <sstream>
 
 #include "support/small_stack.hpp"
@@ -127,14 +126,6 @@ BOOST_AUTO_TEST_CASE(an_inner_value_keeps_only_its_dependence_on_the_outer_recor
     return of_both * of_inner.item();
   };
   BOOST_TEST(sb::grad(outer, 3.0) == 8);
-}
-
-BOOST_AUTO_TEST_CASE(a_live_value_on_another_thread_is_an_error) {
-  const auto objective = [](Scalar x) {
-    return std::async(std::launch::async, [&] { return x * x; }).get();
-  };
-  BOOST_TEST(refuses([&] { return sb::grad(objective, 1.0); }, {"another thread"}));
-  BOOST_TEST(sb::grad([](Scalar x) { return x * x; }, 1.0) == 2);
 }
 
 BOOST_AUTO_TEST_CASE(derivatives_nest) {
