@@ -117,6 +117,19 @@ inline Workload mlp(std::size_t n) {
           }};
 }
 
+inline Workload gp(std::size_t n) {
+  const Tensor t = uniform(1, {n});
+  const Tensor y = uniform(2, {n});
+  const Tensor identity = xt::eye<double>(n);
+  return {{{"scale", 0.0}, {"length", -1.0}, {"noise", -2.0}}, [=](const Params& p) {
+            const Tensor z = (expand_dims(t, 1) - expand_dims(t, 0)) / exp(p["length"]);
+            const Tensor factor =
+                cholesky(exp(p["scale"]) * exp(-0.5 * square(z)) + exp(p["noise"]) * identity);
+            const Tensor whitened = solve_triangular(factor, y, switchback::Triangle::lower);
+            return 0.5 * sum(square(whitened)) + sum(log(diagonal(factor)));
+          }};
+}
+
 struct Family {
   std::string_view name;
   Workload (*make)(std::size_t);
@@ -132,6 +145,7 @@ inline constexpr std::array families{Family{"rosenbrock", rosenbrock, 100, 1'000
                                      Family{"mixture", mixture, 100, 50'000},
                                      Family{"factorise", factorise, 1000, 500'000},
                                      Family{"recurrence", recurrence, 20, 2000},
-                                     Family{"mlp", mlp, 128, 2048}};
+                                     Family{"mlp", mlp, 128, 2048},
+                                     Family{"gp", gp, 30, 600}};
 
 }  // namespace benchmarks

@@ -13,6 +13,7 @@
 #include <switchback/ops/diagonal.hpp>
 #include <switchback/ops/exponential.hpp>
 #include <switchback/ops/join.hpp>
+#include <switchback/ops/linalg.hpp>
 #include <switchback/ops/matmul.hpp>
 #include <switchback/ops/power.hpp>
 #include <switchback/ops/random.hpp>

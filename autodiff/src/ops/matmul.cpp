@@ -1,4 +1,4 @@
-#include "kernels/matmul.hpp"
+#include "ops/matmul.hpp"
 
 #include <fmt/format.h>
 
@@ -8,21 +8,17 @@
 #include <switchback/ops/matmul.hpp>
 #include <switchback/ops/shape.hpp>
 
+#include "kernels/matmul.hpp"
 #include "ops/internal.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback {
 namespace {
 
-/// Which operand of a product is an adjoint, whose zeros win over inf and NaN in the other.
-enum class AdjointSide : std::int64_t { none, left, right };
-
-Tensor product(Tensor a, Tensor b, AdjointSide side);
-
-Tensor transposed(Tensor matrices) {
-  const std::size_t rank = matrices.dimension();
-  return detail::swap_axes(std::move(matrices), rank - 2, rank - 1);
-}
+using detail::AdjointSide;
+using detail::batch_of;
+using detail::matrix_product;
+using detail::transposed;
 
 /// For C = A B: dA = G B', dB = A' G.
 std::optional<Tensor> pull_back_product(const detail::Backward& at, std::size_t k) {
@@ -32,18 +28,19 @@ std::optional<Tensor> pull_back_product(const detail::Backward& at, std::size_t 
     return chain(at.adjoint, k == 0 ? b : a);
   }
   if (k == 0 && a.dimension() == 1 && b.dimension() == 2) {
-    return product(b, at.adjoint, AdjointSide::right);
+    return matrix_product(b, at.adjoint, AdjointSide::right);
   }
   if (k == 1 && b.dimension() == 1 && a.dimension() == 2) {
-    return product(at.adjoint, a, AdjointSide::left);
+    return matrix_product(at.adjoint, a, AdjointSide::left);
   }
   Tensor g = b.dimension() == 1 ? expand_dims(at.adjoint, -1) : at.adjoint;
   g = a.dimension() == 1 ? expand_dims(g, -2) : g;
   if (k == 0) {
-    return product(g, b.dimension() == 1 ? expand_dims(b, 0) : transposed(b), AdjointSide::left);
+    return matrix_product(g, b.dimension() == 1 ? expand_dims(b, 0) : transposed(b),
+                          AdjointSide::left);
   }
   const Tensor part =
-      product(a.dimension() == 1 ? expand_dims(a, 1) : transposed(a), g, AdjointSide::right);
+      matrix_product(a.dimension() == 1 ? expand_dims(a, 1) : transposed(a), g, AdjointSide::right);
   return b.dimension() == 1 ? transposed(part) : part;
 }
 
@@ -70,10 +67,6 @@ namespace {
                           reason));
 }
 
-Shape batch_of(const Shape& shape) {
-  return std::span(shape.data(), shape.size() - std::min<std::size_t>(shape.size(), 2));
-}
-
 Shape product_shape(const Shape& a, const Shape& b) {
   if (a.empty() || b.empty()) {
     refuse(a, b, "Use * to multiply by a single number.");
@@ -97,19 +90,27 @@ Shape product_shape(const Shape& a, const Shape& b) {
   return std::move(*shape);
 }
 
-Tensor product(Tensor a, Tensor b, AdjointSide side) {
+}  // namespace
+
+Tensor detail::transposed(Tensor matrices) {
+  const std::size_t rank = matrices.dimension();
+  return swap_axes(std::move(matrices), rank - 2, rank - 1);
+}
+
+Shape detail::batch_of(const Shape& shape) {
+  return std::span(shape.data(), shape.size() - std::min<std::size_t>(shape.size(), 2));
+}
+
+Tensor detail::matrix_product(Tensor a, Tensor b, AdjointSide side) {
   Shape shape = product_shape(a.shape(), b.shape());
-  const DType wider = std::max(a.dtype(), b.dtype());
-  const DType dtype = is_floating(wider) ? wider : DType::float64;
+  const DType dtype = floating_type(a.dtype(), b.dtype());
   return detail::record(ops::matmul, dtype, std::move(shape),
                         {cast(std::move(a), dtype), cast(std::move(b), dtype)},
                         {.parameter = static_cast<std::int64_t>(side)});
 }
 
-}  // namespace
-
 Tensor matmul(Tensor a, Tensor b) {
-  return product(std::move(a), std::move(b), AdjointSide::none);
+  return matrix_product(std::move(a), std::move(b), AdjointSide::none);
 }
 
 }  // namespace switchback

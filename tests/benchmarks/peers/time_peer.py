@@ -12,12 +12,13 @@ import numpy as np
 import workloads
 
 Call = Callable[[], tuple[Any, Any]]
-SHARED_NAMES = ("sum", "mean", "exp", "log", "log1p", "sqrt", "tanh")
+SHARED_NAMES = ("sum", "mean", "exp", "log", "log1p", "sqrt", "tanh", "diagonal")
 
 
 def jax_call(name: str, size: int) -> Call:
     import jax
     import jax.numpy as jnp
+    from jax.scipy.linalg import solve_triangular
 
     jax.config.update("jax_enable_x64", True)
     jax.config.update("jax_cpu_enable_async_dispatch", False)
@@ -26,6 +27,8 @@ def jax_call(name: str, size: int) -> Call:
         softplus=jax.nn.softplus,
         relu=jax.nn.relu,
         logsumexp=jax.nn.logsumexp,
+        cholesky=jnp.linalg.cholesky,
+        solve_lower=functools.partial(solve_triangular, lower=True),
         fold=lambda step, h, xs: jax.lax.scan(lambda h, x: (step(h, x), None), h, xs)[0],
     )
     objective, parameters, data = getattr(workloads, name)(module, size)
@@ -41,6 +44,8 @@ def torch_call(name: str, size: int) -> Call:
     module = SimpleNamespace(
         **{each: getattr(torch, each) for each in (*SHARED_NAMES, "relu", "logsumexp")},
         softplus=torch.nn.functional.softplus,
+        cholesky=torch.linalg.cholesky,
+        solve_lower=lambda a, b: torch.linalg.solve_triangular(a, b[:, None], upper=False),
         fold=lambda step, h, xs: functools.reduce(step, xs, h),
     )
     objective, parameters, data = getattr(workloads, name)(module, size)

@@ -109,3 +109,16 @@ def mlp(m: Any, n: int) -> Workload:
     parameters = [(0.05 * uniform(i + 1, *s)).astype(np.float32) for i, s in enumerate(shapes)]
     data = [uniform(5, n, 784), np.eye(10)[indices(6, n, 10)]]
     return f, parameters, [a.astype(np.float32) for a in data]
+
+
+def gp(m: Any, n: int) -> Workload:
+    """Negative log marginal likelihood of a Gaussian process: bound by the Cholesky factor."""
+
+    def f(p: Arrays, d: Arrays) -> Any:
+        scale, length, noise = (m.exp(each) for each in p)
+        z = (d[0][:, None] - d[0][None, :]) / length
+        factor = m.cholesky(scale * m.exp(-0.5 * z**2) + noise * d[2])
+        return 0.5 * m.sum(m.solve_lower(factor, d[1]) ** 2) + m.sum(m.log(m.diagonal(factor)))
+
+    parameters = [np.array(0.0), np.array(-1.0), np.array(-2.0)]
+    return f, parameters, [uniform(1, n), uniform(2, n), np.eye(n)]

@@ -1,0 +1,90 @@
+// Turns a function of one matrix into a kernel for a batch of either precision.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "kernels/kernel.hpp"
+
+namespace switchback::detail {
+
+/// A row-major matrix, or the part of one from some element on.
+template <class T>
+struct Block {
+  T& operator()(std::size_t row, std::size_t column) const { return data[row * stride + column]; }
+
+  [[nodiscard]] Block from(std::size_t row, std::size_t column) const {
+    return {data + row * stride + column, stride};
+  }
+
+  operator Block<const T>() const { return {data, stride}; }
+
+  T* data;
+  std::size_t stride;
+};
+
+/// The arrays of one member of a batch.
+template <class T>
+struct Item {
+  /// Operand `k` as a matrix with the columns of the first.
+  [[nodiscard]] Block<const T> matrix(std::size_t k) const { return {operands[k].data(), columns}; }
+
+  std::span<T> result;
+  std::array<std::span<const T>, max_operands> operands;
+  std::size_t rows;  ///< of the first operand
+  std::size_t columns;
+  std::int64_t parameter;
+};
+
+template <class T, void (*Function)(const Item<T>&)>
+void each_item(const Geometry& geometry, const Pointers& pointers) {
+  for (std::size_t index = 0; index < geometry.rows; ++index) {
+    const auto array = [&](std::size_t k) {
+      return std::span(row_of<T>(geometry, pointers, k, index),
+                       static_cast<std::size_t>(geometry.row_stride[k]));
+    };
+    Function({array(0),
+              {array(1), array(2), array(3)},
+              geometry.depth,
+              geometry.width,
+              geometry.parameter});
+  }
+}
+
+template <void (*Single)(const Item<float>&), void (*Double)(const Item<double>&)>
+Kernel batched(DType dtype) {
+  return dtype == DType::float32 ? &each_item<float, Single> : &each_item<double, Double>;
+}
+
+template <class T>
+bool all_finite(std::span<T> values) {
+  return std::ranges::all_of(values, [](auto x) { return std::isfinite(x); });
+}
+
+template <class T>
+void fill_with_nan(std::span<T> values) {
+  std::ranges::fill(values, std::numeric_limits<T>::quiet_NaN());
+}
+
+/// Calls visit(i, j) for each j <= i < n, in strips, so that the elements (j, i) stay in cache.
+void each_in_lower_triangle(std::size_t n, auto visit) {
+  constexpr std::size_t strip = 64;
+  for (std::size_t first = 0; first < n; first += strip) {
+    for (std::size_t i = first; i < n; ++i) {
+      const std::size_t end = std::min(first + strip, i + 1);
+      for (std::size_t j = first; j < end; ++j) {
+        visit(i, j);
+      }
+    }
+  }
+}
+
+/// The element of (A + A') / 2, without overflow.
+template <class T>
+T symmetric_element(Block<const T> A, std::size_t i, std::size_t j) {
+  return A(i, j) + (A(j, i) - A(i, j)) / 2;
+}
+
+}  // namespace switchback::detail

@@ -1,0 +1,155 @@
+// The Cholesky factor and its derivatives. Each derivative works by panels of columns and skips
+// the zeros of the triangles, which takes 2 n^3 / 3 operations: twice those of the factor.
+#include <utility>
+
+#include "kernels/linalg/kernels.hpp"
+#include "kernels/linalg/lapack.hpp"
+
+namespace switchback::detail {
+namespace {
+
+using enum Read;
+
+constexpr std::size_t panel_width = 48;
+
+template <class T>
+void factor(const Item<T>& item) {
+  const std::size_t n = item.rows;
+  const Block<const T> A = item.matrix(0);
+  const Block<T> L{item.result.data(), n};
+  // The upper triangle is LAPACK's lower one, which it factors faster.
+  each_in_lower_triangle(n, [=](auto i, auto j) { L(j, i) = symmetric_element(A, i, j); });
+  const std::size_t positive = Lapack<T>::cholesky(L.data, n);
+  each_in_lower_triangle(n, [=](auto i, auto j) { L(i, j) = std::exchange(L(j, i), T{0}); });
+  for (std::size_t i = positive; i < n; ++i) {
+    L(i, i) = std::numeric_limits<T>::quiet_NaN();
+  }
+}
+
+/// Solves X L' + L X' = W element by element. X holds the lower triangle of W at first.
+template <class T>
+void small_tangent(Block<const T> L, Block<T> X, std::size_t n) {
+  for (std::size_t j = 0; j < n; ++j) {
+    std::fill_n(&X(j, j) + 1, n - j - 1, 0);
+    for (std::size_t i = j; i < n; ++i) {
+      T rest = X(i, j);
+      for (std::size_t k = 0; k < j; ++k) {
+        rest -= X(i, k) * L(j, k) + L(i, k) * X(j, k);
+      }
+      X(i, j) = (i == j ? rest / 2 : rest - L(i, j) * X(j, j)) / L(j, j);
+    }
+  }
+}
+
+/// Left to right. In a panel with the diagonal block 1 and the rows 2 below it, less what earlier
+/// panels contribute: X11 L11' + L11 X11' = W11 and X21 L11' = W21 - L21 X11'.
+template <class T>
+void tangent(const Item<T>& item) {
+  const std::size_t n = item.rows;
+  const Block<const T> L = item.matrix(0);
+  const Block<const T> W = item.matrix(1);
+  const Block<T> X{item.result.data(), n};
+  std::ranges::fill(item.result, 0);
+  each_in_lower_triangle(n, [=](auto i, auto j) { X(i, j) = symmetric_element(W, i, j); });
+  for (std::size_t j = 0; j < n; j += panel_width) {
+    const std::size_t width = std::min(panel_width, n - j);
+    const std::size_t end = j + width;
+    if (j != 0) {
+      const ProductSize size{n - j, width, j};
+      Lapack<T>::add_product(X.from(j, j), -1, X.from(j, 0), plain, L.from(j, 0), transposed, size);
+      Lapack<T>::add_product(X.from(j, j), -1, L.from(j, 0), plain, X.from(j, 0), transposed, size);
+    }
+    small_tangent(L.from(j, j), X.from(j, j), width);
+    if (end != n) {
+      Lapack<T>::add_product(X.from(end, j), -1, L.from(end, j), plain, X.from(j, j), transposed,
+                             {n - end, width, width});
+      Lapack<T>::solve_triangular(L.from(j, j), {.read = transposed, .is_on_right = true},
+                                  X.from(end, j), n - end, width);
+    }
+  }
+}
+
+/// Solves tril(S L) = H column by column. S holds the lower triangle of H at first.
+template <class T>
+void small_adjoint(Block<const T> L, Block<T> S, std::size_t n) {
+  std::array<T, panel_width> column{};
+  for (std::size_t j = n; j-- > 0;) {
+    for (std::size_t i = j + 1; i < n; ++i) {
+      column[i] = S(i, j);
+    }
+    for (std::size_t k = j + 1; k < n; ++k) {
+      for (std::size_t i = j + 1; i < n; ++i) {
+        column[i] -= L(k, j) * S(k, i);
+      }
+    }
+    T corner = S(j, j);
+    for (std::size_t i = j + 1; i < n; ++i) {
+      S(i, j) = S(j, i) = column[i] / L(j, j);
+      corner -= S(i, j) * L(i, j);
+    }
+    S(j, j) = corner / L(j, j);
+  }
+}
+
+/// Right to left, with H = G / 2: S21 L11 = H21 - S22 L21 and tril(S11 L11) = H11 - S21' L21.
+template <class T>
+void adjoint(const Item<T>& item) {
+  const std::size_t n = item.rows;
+  const Block<const T> L = item.matrix(0);
+  const Block<T> S{item.result.data(), n};
+  std::ranges::transform(item.operands[1], S.data, [](T g) { return g / 2; });
+  for (std::size_t end = n; end > 0;) {
+    const std::size_t width = std::min(panel_width, end);
+    const std::size_t j = end - width;
+    if (const std::size_t below = n - end; below != 0) {
+      Lapack<T>::add_product(S.from(end, j), -1, S.from(end, end), plain, L.from(end, j), plain,
+                             {below, width, below});
+      Lapack<T>::solve_triangular(L.from(j, j), {.is_on_right = true}, S.from(end, j), below,
+                                  width);
+      Lapack<T>::add_product(S.from(j, j), -1, S.from(end, j), transposed, L.from(end, j), plain,
+                             {width, width, below});
+    }
+    for (std::size_t row = end; row < n; ++row) {
+      for (std::size_t column = j; column < end; ++column) {
+        S(column, row) = S(row, column);
+      }
+    }
+    small_adjoint(L.from(j, j), S.from(j, j), width);
+    end = j;
+  }
+}
+
+template <class T>
+void lower_product(const Item<T>& item) {
+  const std::size_t n = item.rows;
+  const Block<T> P{item.result.data(), n};
+  std::ranges::fill(item.result, 0);
+  for (std::size_t j = 0; j < n; j += panel_width) {
+    const std::size_t width = std::min(panel_width, n - j);
+    Lapack<T>::add_product(P.from(j, j), 1, item.matrix(0).from(j, j), plain,
+                           item.matrix(1).from(j, j), plain, {n - j, width, n - j});
+    for (std::size_t i = j; i < j + width; ++i) {
+      std::fill_n(&P(i, i) + 1, j + width - i - 1, 0);
+    }
+  }
+}
+
+}  // namespace
+
+Kernel find_cholesky(DType dtype, const Geometry& /*geometry*/) {
+  return batched<factor, factor>(dtype);
+}
+
+Kernel find_cholesky_tangent(DType dtype, const Geometry& /*geometry*/) {
+  return batched<tangent, tangent>(dtype);
+}
+
+Kernel find_cholesky_adjoint(DType dtype, const Geometry& /*geometry*/) {
+  return batched<adjoint, adjoint>(dtype);
+}
+
+Kernel find_lower_product(DType dtype, const Geometry& /*geometry*/) {
+  return batched<lower_product, lower_product>(dtype);
+}
+
+}  // namespace switchback::detail
