@@ -1,6 +1,8 @@
-// Data files, and what models are built from.
+// Formulas, data files, and what models are built from.
 #pragma once
 
 #include <switchback/autodiff.hpp>
 #include <switchback/data/idx.hpp>
 #include <switchback/data/one_hot.hpp>
+#include <switchback/formula/formula.hpp>
+#include <switchback/formula/point.hpp>
