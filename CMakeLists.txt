@@ -8,6 +8,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   option(BUILD_TESTING "Build the tests and benchmarks" ON)
+  option(SWITCHBACK_COMMAND "Build and install the switchback command" ON)
   option(SWITCHBACK_EXAMPLES "Build the examples" ON)
   option(SWITCHBACK_WERROR "Treat warnings as errors" OFF)
   include(.cmake/Ccache.cmake)
@@ -28,6 +29,10 @@ include(.cmake/Package.cmake)
 
 if(PROJECT_IS_TOP_LEVEL AND SWITCHBACK_EXAMPLES)
   add_subdirectory(examples)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND SWITCHBACK_COMMAND)
+  add_subdirectory(examples/cli)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)

@@ -12,6 +12,7 @@ dependencies:
   - xtensor
   - fmt
   - libboost-devel
+  - nlohmann_json
   - libhwy
   - sleef
   - openblas

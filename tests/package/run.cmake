@@ -8,6 +8,9 @@ file(REMOVE_RECURSE ${SCRATCH})
 run(${CMAKE_COMMAND} -E env --unset=DESTDIR
     ${CMAKE_COMMAND} --install ${BUILD} --prefix ${SCRATCH}/installed)
 file(RENAME ${SCRATCH}/installed ${SCRATCH}/moved)
+if(HAS_COMMAND)
+  run(${SCRATCH}/moved/bin/switchback grad x^2 --at x=3)
+endif()
 
 # Hiding the private dependencies shows that a user needs none of them.
 foreach(package BLAS Boost hwy OpenMP PkgConfig ZLIB)

@@ -21,13 +21,26 @@ add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:readme>
 add_test(NAME package COMMAND ${CMAKE_COMMAND}
          -DBUILD=${PROJECT_BINARY_DIR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/package
          -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS}
-         -Dxtensor_DIR=${xtensor_DIR} -Dfmt_DIR=${fmt_DIR}
+         -Dxtensor_DIR=${xtensor_DIR} -Dfmt_DIR=${fmt_DIR} -DHAS_COMMAND=${SWITCHBACK_COMMAND}
          -P ${PROJECT_SOURCE_DIR}/tests/package/run.cmake)
 
 # Never built: it gives lint a compile command for the user's project.
 add_library(package_sources OBJECT EXCLUDE_FROM_ALL ../package/core.cpp)
 target_link_libraries(package_sources PRIVATE Switchback::switchback)
 switchback_own_flags(package_sources)
+
+if(SWITCHBACK_COMMAND)
+  find_package(nlohmann_json REQUIRED)
+  file(GLOB sources CONFIGURE_DEPENDS command/*.cpp)
+  add_executable(test_command ${sources})
+  target_link_libraries(test_command PRIVATE test_main nlohmann_json::nlohmann_json)
+  target_compile_definitions(test_command PRIVATE SWITCHBACK_VERSION="${PROJECT_VERSION}"
+                             SWITCHBACK_PROGRAM="$<TARGET_FILE:switchback_command>")
+  target_precompile_headers(test_command REUSE_FROM test_headers)
+  switchback_own_flags(test_command)
+  add_dependencies(test_command switchback_command)
+  add_test(NAME command COMMAND test_command)
+endif()
 
 function(switchback_test_example name expected_output)
   add_test(NAME example_${name} COMMAND example_${name})
