@@ -1,7 +1,7 @@
 switchback_library(autodiff)
 target_link_libraries(switchback_autodiff
   PUBLIC xtensor fmt::fmt
-  PRIVATE hwy::hwy PkgConfig::SLEEF BLAS::BLAS LAPACK::LAPACK OpenMP::OpenMP_CXX)
+  PRIVATE Boost::headers hwy::hwy PkgConfig::SLEEF BLAS::BLAS LAPACK::LAPACK OpenMP::OpenMP_CXX)
 
 # A formula rounds as it is written: kernels ask for a fused multiply-add where they want one.
 target_compile_options(switchback_autodiff PRIVATE -ffp-contract=off)

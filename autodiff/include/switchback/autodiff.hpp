@@ -11,13 +11,17 @@
 #include <switchback/ops/comparison.hpp>
 #include <switchback/ops/creation.hpp>
 #include <switchback/ops/diagonal.hpp>
+#include <switchback/ops/error_function.hpp>
 #include <switchback/ops/exponential.hpp>
+#include <switchback/ops/gamma.hpp>
+#include <switchback/ops/hyperbolic.hpp>
 #include <switchback/ops/join.hpp>
 #include <switchback/ops/linalg.hpp>
 #include <switchback/ops/matmul.hpp>
 #include <switchback/ops/power.hpp>
 #include <switchback/ops/random.hpp>
 #include <switchback/ops/reduction.hpp>
+#include <switchback/ops/rounding.hpp>
 #include <switchback/ops/scalar_math.hpp>
 #include <switchback/ops/scan.hpp>
 #include <switchback/ops/selection.hpp>

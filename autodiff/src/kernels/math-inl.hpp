@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-#include "kernels/pack-inl.hpp"
+#include "kernels/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace switchback::detail::HWY_NAMESPACE {
@@ -48,21 +48,10 @@ using Floats = decltype(Pack<float>().raw.raw);
 
 #else
 
-template <class T>
-HWY_INLINE T lane(Pack<T> x, std::size_t index) {
-  std::array<T, Pack<T>::lanes> lanes{};
-  x.store(lanes.data());
-  return lanes[index];
-}
-
-#define SWITCHBACK_MATH_FUNCTION(NAME, ARITY)              \
-  template <class T, std::same_as<Pack<T>>... More>        \
-  HWY_INLINE Pack<T> NAME(Pack<T> x, More... more) {       \
-    std::array<T, Pack<T>::lanes> result{};                \
-    for (std::size_t i = 0; i < result.size(); ++i) {      \
-      result[i] = std::NAME(lane(x, i), lane(more, i)...); \
-    }                                                      \
-    return Pack<T>::load(result.data());                   \
+#define SWITCHBACK_MATH_FUNCTION(NAME, ARITY)                                        \
+  template <class T, std::same_as<Pack<T>>... More>                                  \
+  HWY_INLINE Pack<T> NAME(Pack<T> x, More... more) {                                 \
+    return each_lane([](auto... lanes) { return std::NAME(lanes...); }, x, more...); \
   }
 
 #endif
@@ -73,14 +62,50 @@ SWITCHBACK_MATH_FUNCTION(sin, 1)
 SWITCHBACK_MATH_FUNCTION(cos, 1)
 SWITCHBACK_MATH_FUNCTION(tanh, 1)
 SWITCHBACK_MATH_FUNCTION(pow, 2)
+SWITCHBACK_MATH_FUNCTION(exp2, 1)
+SWITCHBACK_MATH_FUNCTION(expm1, 1)
+SWITCHBACK_MATH_FUNCTION(log2, 1)
+SWITCHBACK_MATH_FUNCTION(log10, 1)
+SWITCHBACK_MATH_FUNCTION(cbrt, 1)
+SWITCHBACK_MATH_FUNCTION(tan, 1)
+SWITCHBACK_MATH_FUNCTION(asin, 1)
+SWITCHBACK_MATH_FUNCTION(acos, 1)
+SWITCHBACK_MATH_FUNCTION(atan, 1)
+SWITCHBACK_MATH_FUNCTION(atan2, 2)
 
-/// With u = 1 + x rounded, log(1 + x) = log(u) + (x - (u - 1)) / u. This is faster than SLEEF's
-/// own, which also overflows near the largest number.
+/// SLEEF leaves these unspecified for large arguments, so their callers patch those.
+namespace moderate {
+SWITCHBACK_MATH_FUNCTION(sinh, 1)
+SWITCHBACK_MATH_FUNCTION(cosh, 1)
+}  // namespace moderate
+
+/// With u = a + x rounded, log(a + x) = log(u) + (x - (u - a)) / u.
+template <class T>
+HWY_INLINE Pack<T> log_of_sum(Pack<T> a, Pack<T> x) {
+  const Pack<T> u = a + x;
+  const Pack<T> correction = (x - (u - a)) / u;
+  return log(u) + where(isnan(correction), 0, correction);
+}
+
+/// This is faster than SLEEF's own, which also overflows near the largest number.
 template <class T>
 HWY_INLINE Pack<T> log1p(Pack<T> x) {
-  const Pack<T> u = 1 + x;
-  const Pack<T> correction = (x - (u - 1)) / u;
-  return log(u) + where(isnan(correction), 0, correction);
+  return log_of_sum(Pack<T>(1), x);
+}
+
+/// c[0] + c[1] x + c[2] x^2 + ..., with the even and the odd powers summed side by side.
+template <class T, std::size_t Count>
+requires(Count % 2 == 0) HWY_INLINE Pack<T> polynomial(Pack<T> x,
+                                                       const std::array<double, Count>& c) {
+  const Pack<T> square = x * x;
+  Pack<T> even(c[Count - 2]);
+  Pack<T> odd(c[Count - 1]);
+  HWY_UNROLL(12)
+  for (std::size_t k = Count - 2; k > 0; k -= 2) {
+    even = multiply_add(even, square, Pack<T>(c[k - 2]));
+    odd = multiply_add(odd, square, Pack<T>(c[k - 1]));
+  }
+  return multiply_add(odd, x, even);
 }
 
 }  // namespace switchback::detail::HWY_NAMESPACE

@@ -155,6 +155,11 @@ HWY_INLINE Truth<typename P::Lane> operator>(A a, B b) {
   return b < a;
 }
 
+template <class A, class B, class P = PackOf<A, B>>
+HWY_INLINE Truth<typename P::Lane> operator<=(A a, B b) {
+  return a < b || a == b;
+}
+
 template <class T>
 HWY_INLINE Truth<T> isnan(Pack<T> x) {
   return x != x;  // NOLINT(misc-redundant-expression)
@@ -173,6 +178,11 @@ HWY_INLINE Pack<T> where(Truth<T> condition, A a, B b) {
 template <class T>
 HWY_INLINE Pack<T> abs(Pack<T> x) {
   return Pack<T>(hn::Abs(x.raw));
+}
+
+template <class A, class B, class P = PackOf<A, B>>
+HWY_INLINE P copysign(A magnitude, B sign) {
+  return P(hn::CopySign(P(magnitude).raw, P(sign).raw));
 }
 
 template <class T>

@@ -28,7 +28,7 @@ struct Less : Predicate<Less> {
 };
 
 struct LessEqual : Predicate<LessEqual> {
-  static HWY_INLINE auto holds(auto a, auto b) { return a < b || a == b; }
+  static HWY_INLINE auto holds(auto a, auto b) { return a <= b; }
 };
 
 struct Greater : Predicate<Greater> {

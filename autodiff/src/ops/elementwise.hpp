@@ -10,6 +10,7 @@
 // and with `typing`, `flow` and `cost` where they differ from those of its base.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/comparison.hpp>
@@ -17,6 +18,7 @@
 
 #include "kernels/dispatch.hpp"
 #include "ops/internal.hpp"
+#include "ops/slopes.hpp"
 #include "tape/scalar_rule.hpp"
 #include "tape/tape.hpp"
 
@@ -64,7 +66,41 @@ struct Rules<Formula, std::index_sequence<I...>> {
     return Formula::value_at(ScalarAccess::value(x[I])...);
   }
 
-  static constexpr ScalarRule scalar{value, of_scalars};
+  /// The slope along operand K, which becomes a constant if nothing flows back to it.
+  template <std::size_t K>
+  static double slope_along(const Op& op, Scalar& operand, double result, const ScalarOperands& x) {
+    if (K >= Formula::arity || ScalarAccess::id(operand) == 0) {
+      return 0;
+    }
+    const std::optional<Scalar> slope = of_scalars(1, result, x, K);
+    if (!slope || (may_skip(op, K) && *slope == 0)) {
+      operand = detach(operand);
+      return 0;
+    }
+    return ScalarAccess::value(*slope);
+  }
+
+  /// The common case, with the formula and its pullback inlined: one recording and finite slopes.
+  /// The general recorder does the rest.
+  [[gnu::flatten]] static Scalar apply(const Op& op, Scalar a, Scalar b) {
+    const ScalarOperands constants{detach(a), detach(b)};
+    const double result = value(constants);
+    if (Formula::is_stepwise || (ScalarAccess::id(a) | ScalarAccess::id(b)) == 0) {
+      return result;
+    }
+    if (scalar_cursor.limit != 0) {
+      Scalar linked_a = a;
+      Scalar linked_b = b;
+      const double slope_a = slope_along<0>(op, linked_a, result, constants);
+      const double slope_b = slope_along<1>(op, linked_b, result, constants);
+      if (std::isfinite(slope_a + slope_b)) {
+        return ScalarAccess::record(op, result, linked_a, slope_a, linked_b, slope_b);
+      }
+    }
+    return apply_to_scalars(op, a, b, {});
+  }
+
+  static constexpr ScalarRule scalar{value, of_scalars, apply};
 };
 
 template <class Formula>

@@ -7,11 +7,15 @@
 #endif
 
 #include "engine/op.hpp"
+#include "kernels/long_map-inl.hpp"
 #include "kernels/map-inl.hpp"
 #include "kernels/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace switchback::detail::HWY_NAMESPACE {
+
+/// From this cost on, unrolling a formula's loop adds only compile time.
+inline constexpr unsigned long_formula_cost = 20;
 
 template <class Self, std::size_t Arity, Typing Types = Typing::floating>
 struct Formula {
@@ -27,7 +31,13 @@ struct Formula {
   }
 
   static Kernel find_kernel(DType dtype, const Geometry& geometry) {
-    return find_loop<MapLoop<Self>, Types != Typing::floating>(dtype, geometry);
+    if constexpr (Self::cost >= long_formula_cost) {
+      static_assert(Types == Typing::floating);
+      return dtype == DType::float32 ? &LongMapLoop<Self, float>::run
+                                     : &LongMapLoop<Self, double>::run;
+    } else {
+      return find_loop<MapLoop<Self>, Types != Typing::floating>(dtype, geometry);
+    }
   }
 };
 

@@ -16,7 +16,6 @@ extern const Op if_selected;
 extern const Op nonnegative;
 extern const Op exp_shifted;
 extern const Op log_shifted;
-extern const Op tanh_slope;
 }  // namespace ops
 
 namespace detail {
@@ -57,11 +56,6 @@ auto zero_wins(const auto& a, const auto& b) {
 /// x, or NaN where it is negative.
 auto nonnegative(const Value auto& x) {
   return detail::apply(ops::nonnegative, x);
-}
-
-/// 1 / cosh(x)^2
-auto tanh_slope(const Value auto& x) {
-  return detail::apply(ops::tanh_slope, x);
 }
 
 }  // namespace detail

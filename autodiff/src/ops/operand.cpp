@@ -2,24 +2,26 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <functional>
 #include <switchback/error.hpp>
 #include <switchback/ops/cast.hpp>
 #include <switchback/ops/comparison.hpp>
 #include <switchback/ops/selection.hpp>
 
 #include "ops/internal.hpp"
+#include "tape/scalar_rule.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback::detail {
 namespace {
 
-template <class... Rest>
-DType common_type(const Op& op, const Rest&... operands) {
+/// `operands` is a range of Operands, or of references to them.
+DType common_type(Typing typing, const auto& operands) {
   DType of_tensors = DType::boolean;
-  bool has_fraction = op.typing == Typing::floating;
-  for (const Operand* operand : {&operands...}) {
-    const DType dtype = node_of(operand->tensor).dtype;
-    of_tensors = operand->is_number ? of_tensors : std::max(of_tensors, dtype);
+  bool has_fraction = typing == Typing::floating;
+  for (const Operand& operand : operands) {
+    const DType dtype = node_of(operand.tensor).dtype;
+    of_tensors = operand.is_number ? of_tensors : std::max(of_tensors, dtype);
     has_fraction = has_fraction || is_floating(dtype);
   }
   if (is_floating(of_tensors)) {
@@ -51,15 +53,15 @@ Tensor converted(Operand& operand, DType dtype) {
   return std::move(operand.tensor);
 }
 
-[[noreturn]] void refuse_shapes(const Op& op, const OperandList& operands) {
+[[noreturn]] void refuse_shapes(std::string_view operation, std::span<const Tensor> operands) {
   std::string shapes = to_string(operands[0].shape());
-  for (std::size_t k = 1; k < op.arity; ++k) {
-    shapes += (k + 1 == op.arity ? " and " : ", ") + to_string(operands[k].shape());
+  for (std::size_t k = 1; k < operands.size(); ++k) {
+    shapes += (k + 1 == operands.size() ? " and " : ", ") + to_string(operands[k].shape());
   }
   throw Error(
       fmt::format("{}: the shapes {} do not broadcast. Counting from the last axis, extents must "
                   "be equal or 1; expand_dims adds an axis.",
-                  op.name, shapes));
+                  operation, shapes));
 }
 
 Tensor record_elementwise(const Op& op, DType dtype, OperandList&& operands) {
@@ -71,7 +73,7 @@ Tensor record_elementwise(const Op& op, DType dtype, OperandList&& operands) {
     }
     std::optional<Shape> both = broadcast_shapes(shape, other);
     if (!both) {
-      refuse_shapes(op, operands);
+      refuse_shapes(op.name, {&operands[0], op.arity});
     }
     shape = std::move(*both);
   }
@@ -84,7 +86,7 @@ Tensor record_elementwise(const Op& op, DType dtype, OperandList&& operands) {
 
 template <class... Rest>
 Tensor promote_and_record(const Op& op, Rest&... operands) {
-  const DType dtype = common_type(op, operands...);
+  const DType dtype = common_type(op.typing, std::array{std::cref(operands)...});
   return record_elementwise(op, dtype, {converted(operands, dtype)...});
 }
 
@@ -102,9 +104,27 @@ Tensor apply_to_tensors(const Op& op, Operand a, Operand b, Operand c) {
   return promote_and_record(op, a, b, c);
 }
 
+Scalar apply_to_scalars(const Op& op, Scalar a, Scalar b) {
+  return op.scalar->apply(op, a, b);
+}
+
+void unify_operands(std::string_view operation, std::span<Operand> operands) {
+  const DType dtype = common_type(Typing::floating, operands);
+  std::optional<Shape> shape = Shape();
+  for (Operand& operand : operands) {
+    operand.tensor = converted(operand, dtype);
+    shape = shape ? broadcast_shapes(*shape, operand.tensor.shape()) : std::nullopt;
+  }
+  if (!shape) {
+    std::vector<Tensor> tensors(operands.size());
+    std::ranges::transform(operands, tensors.begin(), &Operand::tensor);
+    refuse_shapes(operation, tensors);
+  }
+}
+
 Tensor select(Tensor condition, Operand a, Operand b) {
   const bool gives_bool = a.tensor.dtype() == DType::boolean && b.tensor.dtype() == DType::boolean;
-  const DType dtype = common_type(ops::where, a, b);
+  const DType dtype = common_type(ops::where.typing, std::array{std::cref(a), std::cref(b)});
   if (condition.dtype() != dtype) {
     // Through bool, so that a small number does not round to zero.
     condition = cast(cast<bool>(std::move(condition)), dtype);

@@ -16,6 +16,8 @@ struct ScalarRule {
   /// With constants and an adjoint of 1, this is a slope. At most two operands have one.
   std::optional<Scalar> (*pullback)(Scalar adjoint, Scalar result, const ScalarOperands&,
                                     std::size_t operand);
+  /// Computes and records an operation of one or two operands.
+  Scalar (*apply)(const Op&, Scalar a, Scalar b);
 };
 
 /// Whether an operand whose slope is zero was not selected at all.

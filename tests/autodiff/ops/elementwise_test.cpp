@@ -1,3 +1,4 @@
+#include "autodiff/ops/probes.hpp"
 #include "support/instruction_sets.hpp"
 #include "support/tensors.hpp"
 
@@ -26,23 +27,6 @@ const std::array unary_functions{
     Unary{"sigmoid", sb::sigmoid, [](Wide x) { return 1 / (1 + std::exp(-x)); }},
     Unary{"softplus", sb::softplus, [](Wide x) { return x > 1e3 ? x : std::log1p(std::exp(x)); }},
     Unary{"relu", sb::relu, [](Wide x) { return x < 0 ? 0 : x; }}};
-
-/// Both signs of numbers of every size, and the special ones.
-template <class T>
-std::vector<T> probes() {
-  using Limits = std::numeric_limits<T>;
-  std::vector<T> values{
-      0, 1, Limits::infinity(), Limits::quiet_NaN(), Limits::max(), Limits::denorm_min()};
-  sb::Random random(1);
-  for (int i = 0; i < 3000; ++i) {
-    const double exponent = (2 * random.uniform() - 1) * (i % 3 == 0 ? Limits::max_exponent : 10);
-    values.push_back(static_cast<T>(std::exp2(exponent)));
-  }
-  for (std::size_t i = values.size(); i-- > 0;) {
-    values.push_back(-values[i]);
-  }
-  return values;
-}
 
 template <class T>
 void check_against_long_double() {

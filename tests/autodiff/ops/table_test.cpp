@@ -79,11 +79,14 @@ BOOST_AUTO_TEST_CASE(the_gradient_of_every_op_passes_it_too) {
 }
 
 BOOST_AUTO_TEST_CASE(scalars_agree_with_tensors_at_first_and_second_order) {
-  const Array point{0.7, 1.3, 0.4};
   for (const sb::Op* op : sb::detail::op_table()) {
     if (op->kind != sb::detail::OpKind::map) {
       continue;
     }
+    // Some operations need a whole number, or more than 1, as their first operand.
+    const Array inside{0.7, 1.3, 0.4};
+    const bool is_inside = !isnan(sb::detail::apply_to_scalars(*op, 0.7, 1.3, 0.4));
+    const Array point = is_inside ? inside : Array{2, 1.3, 0.4};
     const auto on_tensors = [&](const Tensor& x) {
       return sin(cast<double>(apply_elementwise(*op, {{"a", x[0]}, {"b", x[1]}, {"c", x[2]}})));
     };

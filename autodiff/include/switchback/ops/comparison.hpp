@@ -1,7 +1,11 @@
-// Elementwise comparisons and logic. They give bool tensors.
+// Elementwise comparisons and logic. They give bool tensors, or bool for Scalars and numbers.
 #pragma once
 
+#include <cmath>
+#include <limits>
+#include <switchback/ops/cast.hpp>
 #include <switchback/ops/operand.hpp>
+#include <switchback/ops/selection.hpp>
 
 namespace switchback {
 
@@ -60,6 +64,68 @@ requires TensorOperands<A, B> Tensor operator||(A&& a, B&& b) {
 template <std::same_as<Tensor> T>
 Tensor operator!(T x) {
   return std::move(x) == false;  // NOLINT(readability-simplify-boolean-expr)
+}
+
+namespace detail {
+
+/// Whether x is nonzero.
+template <TensorLike X>
+auto truth(X&& x) {
+  if constexpr (IsScalar<X> || IsNumber<X>) {
+    return static_cast<bool>(x);
+  } else {
+    return cast<bool>(Tensor(std::forward<X>(x)));
+  }
+}
+
+/// |x|, which for a Scalar takes no record.
+template <Value X>
+auto magnitude(X x) {
+  if constexpr (IsTensor<X>) {
+    return abs(std::move(x));
+  } else {
+    return std::abs(ScalarAccess::value(x));
+  }
+}
+
+}  // namespace detail
+
+template <class A, class B>
+requires OperandsOrNumbers<A, B>
+auto logical_and(A&& a, B&& b) {
+  return detail::truth(std::forward<A>(a)) && detail::truth(std::forward<B>(b));
+}
+
+template <class A, class B>
+requires OperandsOrNumbers<A, B>
+auto logical_or(A&& a, B&& b) {
+  return detail::truth(std::forward<A>(a)) || detail::truth(std::forward<B>(b));
+}
+
+template <class A, class B>
+requires OperandsOrNumbers<A, B>
+auto logical_xor(A&& a, B&& b) {
+  return detail::truth(std::forward<A>(a)) != detail::truth(std::forward<B>(b));
+}
+
+template <Value X>
+auto logical_not(X x) {
+  return !detail::truth(std::move(x));
+}
+
+template <Value X>
+auto isnan(X x) {
+  return x != x;  // NOLINT(misc-redundant-expression)
+}
+
+template <Value X>
+auto isinf(X x) {
+  return detail::magnitude(std::move(x)) == std::numeric_limits<double>::infinity();
+}
+
+template <Value X>
+auto isfinite(X x) {
+  return detail::magnitude(std::move(x)) < std::numeric_limits<double>::infinity();
 }
 
 }  // namespace switchback

@@ -1,9 +1,13 @@
 // What elementwise operations accept, and the one way in for all of them.
 #pragma once
 
+#include <array>
 #include <concepts>
+#include <span>
+#include <string_view>
 #include <switchback/tape/scalar.hpp>
 #include <switchback/tape/tensor.hpp>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -55,8 +59,18 @@ Tensor apply_to_tensors(const Op& op, Operand x);
 Tensor apply_to_tensors(const Op& op, Operand a, Operand b);
 Tensor apply_to_tensors(const Op& op, Operand a, Operand b, Operand c);
 
-inline Scalar apply_to_scalars(const Op& op, Scalar a, Scalar b = {}) {
-  return apply_to_scalars(op, a, b, {});
+/// For an operation of one or two operands. It takes a short cut where it can.
+Scalar apply_to_scalars(const Op& op, Scalar a, Scalar b = {});
+
+/// Converts `operands` to the floating type of their result. Throws if they do not broadcast.
+void unify_operands(std::string_view operation, std::span<Operand> operands);
+
+/// The operands of a function that is composed of several operations, all in one precision.
+template <TensorLike... Ts>
+auto floating_tensors(std::string_view operation, Ts&&... operands) {
+  std::array<Operand, sizeof...(Ts)> all{Operand(std::forward<Ts>(operands))...};
+  unify_operands(operation, all);
+  return std::apply([](auto&... each) { return std::array{std::move(each.tensor)...}; }, all);
 }
 
 /// A Tensor if any operand is an array, else a Scalar if any is one, else a double.

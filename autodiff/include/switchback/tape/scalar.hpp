@@ -138,6 +138,7 @@ struct ScalarAccess {
   static constexpr double value(Scalar x) { return x.value_; }
   static constexpr std::uint64_t id(Scalar x) { return x.id_; }
   static constexpr Scalar make(double value, std::uint64_t id) { return {value, id}; }
+  static constexpr auto record = &Scalar::record;
 };
 
 }  // namespace detail
