@@ -55,13 +55,19 @@ double polygamma(double order, double x) {
   }
   if (is_pole(x)) {
     // Even orders change sign across a pole. Zero is taken from the right.
-    const double even = x == 0 ? -infinity : not_a_number;
-    return n % 2 == 0 ? even : infinity;
+    if (n % 2 == 1) {
+      return infinity;
+    }
+    if (x == 0) {
+      return -infinity;
+    }
+    return not_a_number;
   }
   const auto result = static_cast<double>(boost::math::polygamma(n, Wide{x}, quiet));
   if (std::isinf(result)) {
     // Boost loses the sign of an overflow, which is that of the nearest pole's term.
-    return n % 2 == 0 && x > std::min(std::round(x), 0.0) ? -infinity : infinity;
+    const bool is_negative = n % 2 == 0 && x > std::min(std::round(x), 0.0);
+    return std::copysign(result, is_negative ? -1.0 : 1.0);
   }
   return result;
 }

@@ -73,7 +73,7 @@ Tensor record_elementwise(const Op& op, DType dtype, OperandList&& operands) {
     }
     std::optional<Shape> both = broadcast_shapes(shape, other);
     if (!both) {
-      refuse_shapes(op.name, {&operands[0], op.arity});
+      refuse_shapes(op.name, {operands.data(), op.arity});
     }
     shape = std::move(*both);
   }
