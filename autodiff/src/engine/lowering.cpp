@@ -1,5 +1,6 @@
 #include "engine/lowering.hpp"
 
+#include "engine/blas_threads.hpp"
 #include "engine/simplify.hpp"
 #include "engine/tiling.hpp"
 
@@ -18,12 +19,13 @@ Lowering::Lowering(const Graph& graph, const Schedule& schedule)
 Plan Lowering::run() && {
   locate_leaves();
   claim_outputs();
+  const bool is_beside_blas = factors_on_threads(graph_);
   for (const Stage& stage : schedule_.stages) {
     for (const ValueId id : stage.whole) {
       write_whole(id);
     }
     for (const FusedLoop& fused : stage.loops) {
-      TileLoop loop = size_tiles(graph_, schedule_, fused);
+      TileLoop loop = size_tiles(graph_, schedule_, fused, is_beside_blas);
       if (loop.tile_rows < loop.extent) {
         write_loop(*this, fused, std::move(loop));
         continue;

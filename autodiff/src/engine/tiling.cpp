@@ -21,6 +21,9 @@ constexpr double max_chunks = 32;
 /// In additions. Less than this does not repay waking a thread.
 constexpr double min_chunk_work = 0x1p19;
 
+/// In additions. A shorter loop ends before idle threads stop spinning.
+constexpr double spinning_work = 0x1p25;
+
 struct Demands {
   std::size_t row_bytes = 1;       ///< of the widest temporary
   std::size_t data_row_bytes = 1;  ///< of the widest operand
@@ -77,8 +80,8 @@ std::size_t rows_for(const Demands& demands) {
   return std::max(rows, is_narrow || demands.has_product ? lane_rows : 1);
 }
 
-std::size_t chunks_for(const Demands& demands) {
-  if (demands.has_blas) {
+std::size_t chunks_for(const Demands& demands, bool is_beside_blas) {
+  if (demands.has_blas || (is_beside_blas && demands.work < spinning_work)) {
     return 1;  // BLAS has threads of its own
   }
   // Each chunk clears and merges its own partial results.
@@ -92,7 +95,8 @@ std::size_t divide_up(std::size_t value, std::size_t divisor) {
 
 }  // namespace
 
-TileLoop size_tiles(const Graph& graph, const Schedule& schedule, const FusedLoop& loop) {
+TileLoop size_tiles(const Graph& graph, const Schedule& schedule, const FusedLoop& loop,
+                    bool is_beside_blas) {
   constexpr std::size_t widest_pack = 16;
   const Demands demands = demands_of(graph, schedule, loop);
   const std::size_t wanted = rows_for(demands);
@@ -105,7 +109,8 @@ TileLoop size_tiles(const Graph& graph, const Schedule& schedule, const FusedLoo
   TileLoop result;
   result.extent = loop.extent;
   result.tile_rows = rows;
-  result.chunk_rows = rows * divide_up(divide_up(loop.extent, rows), chunks_for(demands));
+  result.chunk_rows =
+      rows * divide_up(divide_up(loop.extent, rows), chunks_for(demands, is_beside_blas));
   return result;
 }
 

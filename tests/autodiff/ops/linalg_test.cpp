@@ -158,6 +158,28 @@ BOOST_AUTO_TEST_CASE(a_singular_matrix_is_refused_but_a_badly_scaled_one_is_not)
   BOOST_TEST(refuses([] { return solve(dominant({2, 3, 3}), dominant({4, 3, 3})); }, {"equal"}));
 }
 
+BOOST_AUTO_TEST_CASE(rounding_does_not_hide_a_missing_rank) {
+  sb::Random random(8);
+  for (const sb::DType dtype : {sb::DType::float64, sb::DType::float32}) {
+    for (const std::size_t n : {3, 10, 50, 200}) {
+      const Tensor X = random.normal({n, n - 1}, dtype);
+      const Tensor regular = random.normal({n, n}, dtype);
+      BOOST_TEST(rejects([&] { return inv(matmul(X, transpose(X))); }, {"singular"}));
+      BOOST_TEST(near(matmul(regular, inv(regular)), sb::eye(n), 0.02, 1));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_badly_conditioned_matrix_is_solved_while_digits_are_left) {
+  const Tensor k = xt::arange<double>(10);
+  const Tensor hilbert = 1 / (expand_dims(k, 1) + k + 1);
+  BOOST_TEST(near(solve(hilbert, sum(hilbert, 1)), sb::ones({10}), 0.01));
+}
+
+BOOST_AUTO_TEST_CASE(factors_out_of_range_are_refused) {
+  BOOST_TEST(rejects([] { return sb::inv(Array{{1e308, 1e308}, {-1e308, 1e308}}); }, {"range"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(determinants)

@@ -109,11 +109,7 @@ void adjoint(const Item<T>& item) {
       Lapack<T>::add_product(S.from(j, j), -1, S.from(end, j), transposed, L.from(end, j), plain,
                              {width, width, below});
     }
-    for (std::size_t row = end; row < n; ++row) {
-      for (std::size_t column = j; column < end; ++column) {
-        S(column, row) = S(row, column);
-      }
-    }
+    each_in_strip(j, end, n, [=](auto row, auto column) { S(column, row) = S(row, column); });
     small_adjoint(L.from(j, j), S.from(j, j), width);
     end = j;
   }

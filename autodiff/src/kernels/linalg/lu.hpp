@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "kernels/linalg/lapack.hpp"
 
 namespace switchback::detail {
@@ -24,14 +27,33 @@ class LuFactors {
 
   [[nodiscard]] T pivot(std::size_t i) const { return factors_(i, i); }
 
-  /// Whether the pivot is no more than the rounding in the sum that made it. Unlike a condition
-  /// number, this does not change when rows or columns are scaled.
-  [[nodiscard]] bool is_lost(std::size_t i) const {
-    T terms = 0;
-    for (std::size_t k = 0; k < i; ++k) {
-      terms += std::abs(factors_(i, k) * factors_(k, i));
+  /// A pivot that is no larger than its rounding error. Unlike a condition number, this test does
+  /// not mistake bad scaling for singularity.
+  [[nodiscard]] std::optional<std::size_t> lost_pivot() const {
+    constexpr T epsilon = std::numeric_limits<T>::epsilon();
+    std::optional<std::size_t> suspect;
+    T least_left = std::cbrt(epsilon);
+    for (std::size_t k = 0; k < n_; ++k) {
+      const T terms = subtracted_from_pivot(k);
+      if (std::abs(pivot(k)) <= epsilon * terms) {
+        return k;
+      }
+      if (std::abs(pivot(k)) < least_left * terms) {
+        least_left = std::abs(pivot(k)) / terms;
+        suspect = k;
+      }
     }
-    return std::abs(pivot(i)) <= 4 * std::numeric_limits<T>::epsilon() * terms;
+    const bool is_lost = suspect && std::abs(pivot(*suspect)) <= 4 * epsilon * exposure(*suspect);
+    return is_lost ? suspect : std::nullopt;
+  }
+
+  /// False if a pivot overflowed, or is so small that its reciprocal would.
+  [[nodiscard]] bool is_in_range() const {
+    bool is_normal = true;
+    for (std::size_t k = 0; k < n_; ++k) {
+      is_normal = is_normal && std::isnormal(pivot(k));
+    }
+    return is_normal;
   }
 
   /// -1, 0, 1 or NaN.
@@ -66,6 +88,37 @@ class LuFactors {
   }
 
  private:
+  [[nodiscard]] T subtracted_from_pivot(std::size_t k) const {
+    T terms = 0;
+    for (std::size_t m = 0; m < k; ++m) {
+      terms += std::abs(factors_(k, m) * factors_(m, k));
+    }
+    return terms;
+  }
+
+  /// How much rounding reaches pivot k. The pivot is y' L U x, where U x = e and L' y = pivot e for
+  /// the unit vector e of k. This sums the largest term of each step of the elimination.
+  [[nodiscard]] T exposure(std::size_t k) const {
+    std::vector<T> x(k + 1);
+    std::vector<T> y(k + 1);
+    x[k] = 1;
+    y[k] = pivot(k);
+    Lapack<T>::solve_triangular(factors_, {.is_upper = true, .has_unit_diagonal = true},
+                                {x.data(), 1}, k + 1, 1);
+    Lapack<T>::solve_triangular(factors_, {.read = Read::transposed}, {y.data(), 1}, k + 1, 1);
+    T total = 0;
+    for (std::size_t m = 0; m < k; ++m) {
+      T left = std::abs(y[m] * pivot(m));
+      T right = std::abs(x[m]);
+      for (std::size_t i = m + 1; i <= k; ++i) {
+        left = std::max(left, std::abs(y[i] * factors_(i, m)));
+        right = std::max(right, std::abs(factors_(m, i) * x[i]));
+      }
+      total += left * right;
+    }
+    return total;
+  }
+
   [[nodiscard]] std::size_t swapped_with(std::size_t i) const {
     return static_cast<std::size_t>(factors_(n_, i));
   }

@@ -82,8 +82,8 @@ const Registration registration{&cholesky, &cholesky_tangent, &cholesky_adjoint,
 
 Tensor cholesky(Tensor A) {
   A = detail::as_square("cholesky", std::move(A));
+  Tensor L = detail::computed(detail::record(ops::cholesky, A.dtype(), A.shape(), {A}));
   require_symmetric("cholesky", A, detail::SymmetryScale::diagonal);
-  Tensor L = detail::record(ops::cholesky, A.dtype(), A.shape(), {A});
   require_complete(L);
   return L;
 }

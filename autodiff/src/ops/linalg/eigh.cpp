@@ -95,26 +95,25 @@ const Registration registration{&eigh, &eigenvalues, &eigenvectors, &undefined_s
 
 namespace {
 
-Tensor as_symmetric(std::string_view operation, Tensor A) {
-  A = detail::as_square(operation, std::move(A), detail::max_spectral_elements);
+Tensor decompose_symmetric(std::string_view operation, const Tensor& A, bool needs_vectors) {
+  const std::size_t n = A.shape(-1);
+  Tensor packed = detail::decompose(operation, ops::eigh, A, needs_vectors ? n + n * n : n);
   require_symmetric(operation, A, detail::SymmetryScale::largest);
-  return A;
+  return packed;
 }
 
 }  // namespace
 
 Eigensystem eigh(Tensor A) {
-  A = as_symmetric("eigh", std::move(A));
-  const std::size_t n = A.shape(-1);
-  const Tensor packed = detail::decompose("eigh", ops::eigh, A, n + n * n);
+  A = detail::as_square("eigh", std::move(A), detail::max_spectral_elements);
+  const Tensor packed = decompose_symmetric("eigh", A, true);
   return {values_of(A, packed), vectors_of(A, packed, ops::undefined_slope_if_used)};
 }
 
 Tensor eigvalsh(Tensor A) {
-  A = as_symmetric("eigvalsh", std::move(A));
-  const std::size_t n = A.shape(-1);
-  const bool needs_vectors = detail::node_of(A).level != 0;
-  return values_of(A, detail::decompose("eigvalsh", ops::eigh, A, needs_vectors ? n + n * n : n));
+  A = detail::as_square("eigvalsh", std::move(A), detail::max_spectral_elements);
+  const bool is_differentiated = detail::node_of(A).level != 0;
+  return values_of(A, decompose_symmetric("eigvalsh", A, is_differentiated));
 }
 
 }  // namespace switchback

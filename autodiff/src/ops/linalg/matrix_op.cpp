@@ -8,6 +8,7 @@
 
 #include "kernels/linalg/batch.hpp"
 #include "ops/internal.hpp"
+#include "tape/evaluate.hpp"
 
 namespace switchback::detail {
 namespace {
@@ -94,6 +95,11 @@ Tensor as_square(std::string_view operation, Tensor x, std::size_t limit) {
         operation, to_string(x.shape())));
   }
   return as_matrices(operation, std::move(x), limit);
+}
+
+Tensor computed(Tensor factors) {
+  evaluate(node_of(factors));
+  return factors;
 }
 
 std::string name_of_matrix(const Tensor& matrices, std::size_t index) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "engine/blas_threads.hpp"
 #include "ops/matmul.hpp"
 #include "tape/tape.hpp"
 
@@ -23,6 +24,7 @@ constexpr Op matrix_op(std::string_view name, std::size_t arity, KernelFinder fi
           .kind = OpKind::whole,
           .arity = arity,
           .flow = flow,
+          .cost = blas_cost,
           .find_kernel = find_kernel,
           .pullback = pullback,
           .describe = describe_batch};
@@ -55,6 +57,10 @@ void inspect(std::string_view operation, const Tensor& x, Reader read) {
     read(value.elements<double>());
   }
 }
+
+/// Computes a factorization, before its matrix is inspected. Then one plan holds both, and the
+/// loops that make the matrix leave the threads to the BLAS.
+Tensor computed(Tensor factors);
 
 /// "the matrix", or "the matrix at (1, 0) in the batch".
 std::string name_of_matrix(const Tensor& matrices, std::size_t index);

@@ -98,7 +98,6 @@ const Registration registration{&svd, &singular_values, &left_singular_vectors,
 Tensor singular_values(Tensor A) {
   constexpr std::string_view name = "singular_values";
   A = detail::as_matrices(name, std::move(A), detail::max_spectral_elements);
-  detail::require_finite(name, A);
   const std::size_t k = std::min(A.shape(-2), A.shape(-1));
   const bool needs_vectors = detail::node_of(A).level != 0;
   const std::size_t size = needs_vectors ? k * (1 + A.shape(-2) + A.shape(-1)) : k;

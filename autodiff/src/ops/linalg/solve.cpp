@@ -148,19 +148,30 @@ Tensor identity_like(const Tensor& A) {
   return broadcast(eye(A.shape(-1), A.dtype()), A.shape());
 }
 
+template <class T>
+void require_invertible(std::string_view operation, const Tensor& A, std::size_t index,
+                        const detail::LuFactors<T>& factors) {
+  if (const std::optional<std::size_t> row = factors.lost_pivot()) {
+    throw DomainError(fmt::format(
+        "{}: {} is singular in {}: row {} is zero or a combination of the rows before it. "
+        "Remove what is redundant, or add a small multiple of the identity.",
+        operation, detail::name_of_matrix(A, index), to_string(A.dtype()), *row));
+  }
+  if (!factors.is_in_range()) {
+    throw DomainError(
+        fmt::format("{}: factoring {} leaves the range of {}. Scale its elements toward 1.",
+                    operation, detail::name_of_matrix(A, index), to_string(A.dtype())));
+  }
+}
+
 /// Throws unless the matrices can be inverted.
 Solver general_solver(std::string_view operation, const Tensor& A) {
+  const Tensor factors = detail::computed(detail::lu(A));
   detail::require_finite(operation, A);
-  const Tensor factors = detail::lu(A);
   const std::size_t n = A.shape(-1);
   detail::inspect(operation, factors, [&](auto all) {
-    for (std::size_t row = 0; row * n < A.size(); ++row) {
-      if (detail::LuFactors(&all[row / n * (n + 1) * n], n).is_lost(row % n)) {
-        throw DomainError(fmt::format(
-            "{}: {} is singular in {}: row {} is zero or a combination of the rows before it. "
-            "Remove what is redundant, or add a small multiple of the identity.",
-            operation, detail::name_of_matrix(A, row / n), to_string(A.dtype()), row % n));
-      }
+    for (std::size_t index = 0; index * n * n < A.size(); ++index) {
+      require_invertible(operation, A, index, detail::LuFactors(&all[index * (n + 1) * n], n));
     }
   });
   return {&ops::solve, A, factors};

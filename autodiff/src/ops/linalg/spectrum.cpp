@@ -14,7 +14,8 @@
 namespace switchback::detail {
 
 Tensor decompose(std::string_view operation, const Op& op, const Tensor& A, std::size_t size) {
-  Tensor packed = record(op, A.dtype(), with_batch_of(A, {size}), {A});
+  Tensor packed = computed(record(op, A.dtype(), with_batch_of(A, {size}), {A}));
+  require_finite(operation, A);
   inspect(operation, packed, [&](auto all) {
     for (std::size_t first = 0; first < all.size(); first += size) {
       if (std::isnan(all[first])) {

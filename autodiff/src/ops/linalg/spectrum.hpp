@@ -9,8 +9,8 @@ namespace switchback::detail {
 /// So that the size of LAPACK's workspace fits in 32 bits.
 inline constexpr std::size_t max_spectral_elements = 500'000'000;
 
-/// `size` elements for each matrix of the finite `A`, computed at once. Throws DomainError if
-/// LAPACK did not converge.
+/// `size` elements for each matrix of `A`, computed at once. Throws DomainError if `A` is not
+/// finite or LAPACK did not converge.
 Tensor decompose(std::string_view operation, const Op& op, const Tensor& A, std::size_t size);
 
 /// The part of `packed` that starts at `offset` and has these `extents`.
