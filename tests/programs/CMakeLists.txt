@@ -50,6 +50,7 @@ endfunction()
 if(SWITCHBACK_EXAMPLES)
   switchback_test_example(rosenbrock "L-BFGS\nconverged")
   switchback_test_example(three_verdicts "^pass.*\nfail.*\nundecided.*kink")
+  switchback_test_example(gaussian_process "^converged.*noise 0\\.(08|09|10|11|12)\n")
   switchback_test_example(fashion_mnist "check pass.*test accuracy (8[5-9]|9[0-9])\\.[0-9]%")
   # The BLAS's threads spin while they wait, so this crawls on shared cores.
   set_tests_properties(example_fashion_mnist PROPERTIES RUN_SERIAL ON)
