@@ -15,9 +15,11 @@
 #include <switchback/ops/exponential.hpp>
 #include <switchback/ops/gamma.hpp>
 #include <switchback/ops/hyperbolic.hpp>
+#include <switchback/ops/indexing.hpp>
 #include <switchback/ops/join.hpp>
 #include <switchback/ops/linalg.hpp>
 #include <switchback/ops/matmul.hpp>
+#include <switchback/ops/pad.hpp>
 #include <switchback/ops/power.hpp>
 #include <switchback/ops/random.hpp>
 #include <switchback/ops/reduction.hpp>
@@ -27,6 +29,7 @@
 #include <switchback/ops/selection.hpp>
 #include <switchback/ops/shape.hpp>
 #include <switchback/ops/softmax.hpp>
+#include <switchback/ops/sort.hpp>
 #include <switchback/ops/trigonometric.hpp>
 #include <switchback/ops/view.hpp>
 #include <switchback/tape/checkpoint.hpp>

@@ -1,6 +1,7 @@
 // For kernels that run along one axis of whole row-major arrays.
 #pragma once
 
+#include <algorithm>
 #include <switchback/shape.hpp>
 
 #include "kernels/kernel.hpp"
@@ -17,6 +18,9 @@ inline Geometry lines_along(const Shape& shape, std::size_t axis, std::int64_t p
   return geometry;
 }
 
+/// One running number for each of this many lines stays in the first-level cache.
+inline constexpr std::size_t wide_bundle = 1024;
+
 /// One line's elements.
 struct Line {
   std::size_t number;  ///< its row-major position among the lines
@@ -28,15 +32,23 @@ struct Line {
   std::size_t operator[](std::size_t i) const { return first + i * stride; }
 };
 
-template <class Visitor>
-void for_each_line(const Geometry& geometry, Visitor visit) {
+/// Calls `visit(line, count)` for each bundle of up to `MaxCount` adjacent lines, with the first of
+/// them. Going along them together reads memory in order.
+template <std::size_t MaxCount, class Visitor>
+void for_each_bundle(const Geometry& geometry, Visitor visit) {
   const std::size_t width = geometry.width;
   const std::size_t length = geometry.depth;
   for (std::size_t row = 0; row < geometry.rows; ++row) {
-    for (std::size_t column = 0; column < width; ++column) {
-      visit(Line{row * width + column, row * length * width + column, width, length});
+    for (std::size_t column = 0; column < width; column += MaxCount) {
+      visit(Line{row * width + column, row * length * width + column, width, length},
+            MaxCount == 1 ? 1 : std::min(MaxCount, width - column));
     }
   }
+}
+
+template <class Visitor>
+void for_each_line(const Geometry& geometry, Visitor visit) {
+  for_each_bundle<1>(geometry, [&](const Line& line, std::size_t /*count*/) { visit(line); });
 }
 
 }  // namespace switchback::detail

@@ -1,10 +1,16 @@
+#include "ops/gather.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <switchback/error.hpp>
+#include <switchback/ops/arithmetic.hpp>
+#include <switchback/ops/shape.hpp>
 
 #include "kernels/transfer.hpp"
 #include "ops/internal.hpp"
+#include "ops/window.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback {
@@ -42,30 +48,30 @@ const Registration registration{&gather, &scatter};
 namespace {
 
 /// Indices never change, so each tensor of them is scanned once.
-void require_in_range(const Tensor& indices, const Shape& table) {
+void require_in_range(const Tensor& indices, const Shape& table, std::size_t axis) {
   std::atomic<std::uint64_t>& checked = detail::node_of(indices).checked_rows;
   const std::uint64_t known = checked.load(std::memory_order_relaxed);
-  if (known != 0 && known <= table[0]) {
+  if (known != 0 && known <= table[axis]) {
     return;
   }
   std::uint64_t needed = 0;
   for (const std::int64_t index : indices.elements<std::int64_t>()) {
     // -1 - index for a negative one, which cannot overflow.
     const auto position = static_cast<std::uint64_t>(index < 0 ? ~index : index);
-    if (position >= table[0]) {
-      detail::refuse_index(index, table, 0);
+    if (position >= table[axis]) {
+      detail::refuse_index(index, table, axis);
     }
     needed = std::max(needed, position + 1);
   }
   checked.store(needed, std::memory_order_relaxed);
 }
 
-Tensor positions_of_true(const Tensor& mask, const Shape& table) {
+Tensor positions_of_true(std::string_view operation, const Tensor& mask, const Shape& table) {
   if (mask.shape() != Shape{table[0]}) {
     throw Error(
-        fmt::format("indexing: a bool mask of shape {} does not fit the shape {}. It needs one "
+        fmt::format("{}: a bool mask of shape {} does not fit the shape {}. It needs one "
                     "element for each row; where chooses element by element.",
-                    to_string(mask.shape()), to_string(table)));
+                    operation, to_string(mask.shape()), to_string(table)));
   }
   const std::span<const bool> flags = mask.elements<bool>();
   const auto count = static_cast<std::size_t>(std::ranges::count(flags, true));
@@ -79,17 +85,6 @@ Tensor positions_of_true(const Tensor& mask, const Shape& table) {
   });
 }
 
-Tensor gather_rows(const Tensor& table, const Tensor& indices) {
-  require_in_range(indices, table.shape());
-  Shape rows = table.shape();
-  rows[0] = indices.size();
-  Shape shape = indices.shape();
-  std::for_each(rows.begin() + 1, rows.end(), [&](std::size_t extent) { shape.push_back(extent); });
-  return detail::reshaped(detail::record(ops::gather, table.dtype(), std::move(rows),
-                                         {table, detail::reshaped(indices, {indices.size()})}),
-                          std::move(shape));
-}
-
 }  // namespace
 
 void detail::require_rows(const Tensor& x) {
@@ -98,15 +93,64 @@ void detail::require_rows(const Tensor& x) {
   }
 }
 
-Tensor Tensor::operator[](const Tensor& indices) const {
-  detail::require_rows(*this);
-  if (is_floating(indices.dtype())) {
-    throw Error(fmt::format(
-        "indexing: the indices are {}, but must be int64 or bool. Use sb::cast<std::int64_t>.",
-        to_string(indices.dtype())));
+void detail::require_indices(std::string_view operation, const Tensor& indices, const Shape& table,
+                             std::size_t axis) {
+  if (indices.dtype() != DType::int64) {
+    throw Error(
+        fmt::format("{}: the indices are {}, but must be int64. Use sb::cast<std::int64_t>.",
+                    operation, to_string(indices.dtype())));
   }
-  const bool is_mask = indices.dtype() == DType::boolean;
-  return gather_rows(*this, is_mask ? positions_of_true(indices, shape()) : indices);
+  require_in_range(indices, table, axis);
+}
+
+Tensor detail::resolve_rows(std::string_view operation, const Tensor& table,
+                            const Tensor& indices) {
+  require_rows(table);
+  if (indices.dtype() == DType::boolean) {
+    return positions_of_true(operation, indices, table.shape());
+  }
+  require_indices(operation, indices, table.shape(), 0);
+  return indices;
+}
+
+Shape detail::gathered_shape(const Shape& table, const Shape& indices) {
+  Shape shape = indices;
+  std::copy(table.begin() + 1, table.end(), std::back_inserter(shape));
+  return shape;
+}
+
+Tensor detail::gather_rows(const Tensor& table, const Tensor& indices) {
+  Tensor rows = record(ops::gather, table.dtype(), gathered_shape(table.shape(), {indices.size()}),
+                       {table, flatten(indices)});
+  return reshaped(std::move(rows), gathered_shape(table.shape(), indices.shape()));
+}
+
+Tensor detail::scatter_rows(Tensor values, const Tensor& indices, const Shape& table) {
+  const Tensor rows = reshaped(std::move(values), gathered_shape(table, {indices.size()}));
+  return record(ops::scatter, rows.dtype(), table, {rows, flatten(indices)});
+}
+
+/// Gathers by row-major position.
+Tensor detail::gather_along(const Tensor& x, Tensor indices, std::size_t axis) {
+  Tensor positions = std::move(indices);
+  Tensor line_starts = 0;
+  std::size_t stride = 1;
+  for (std::size_t other = x.dimension(); other-- > 0;) {
+    const std::size_t extent = x.shape()[other];
+    if (other != axis) {
+      Shape column = Shape::repeat(x.dimension() - other, 1);
+      column[0] = extent;
+      line_starts += reshaped(iota(0, extent), std::move(column)) * stride;
+    } else if (stride != 1) {
+      positions *= stride;
+    }
+    stride *= extent;
+  }
+  return gather_rows(flatten(x), x.dimension() == 1 ? positions : positions + line_starts);
+}
+
+Tensor Tensor::operator[](const Tensor& indices) const {
+  return detail::gather_rows(*this, detail::resolve_rows("indexing", *this, indices));
 }
 
 }  // namespace switchback

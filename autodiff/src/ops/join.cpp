@@ -6,6 +6,7 @@
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/cast.hpp>
 #include <switchback/ops/join.hpp>
+#include <switchback/ops/shape.hpp>
 
 #include "ops/internal.hpp"
 #include "ops/window.hpp"
@@ -74,6 +75,23 @@ Tensor concatenate(const std::vector<Tensor>& pieces, Integer axis) {
     }
   }
   return join(pieces, along);
+}
+
+Tensor roll(const Tensor& x, Integer shift, Integer axis) {
+  const std::size_t along = detail::resolve_axis("roll", axis.value, x.shape(), x.dimension());
+  const std::size_t extent = x.shape()[along];
+  const auto period = std::max<std::int64_t>(static_cast<std::int64_t>(extent), 1);
+  const auto leaving = static_cast<std::size_t>((shift.value % period + period) % period);
+  if (leaving == 0) {
+    return x;
+  }
+  return join({detail::cut(x, along, detail::run_of(extent - leaving, leaving)),
+               detail::cut(x, along, detail::run_of(0, extent - leaving))},
+              along);
+}
+
+Tensor roll(const Tensor& x, Integer shift) {
+  return detail::reshaped(roll(flatten(x), shift, 0), x.shape());
 }
 
 Tensor stack(const std::vector<Tensor>& pieces, Integer axis) {

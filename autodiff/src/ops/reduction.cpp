@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <numeric>
 #include <switchback/error.hpp>
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/cast.hpp>
@@ -13,6 +12,7 @@
 #include "ops/axes.hpp"
 #include "ops/fold.hpp"
 #include "ops/internal.hpp"
+#include "ops/window.hpp"
 
 namespace switchback {
 namespace {
@@ -32,6 +32,26 @@ AxisSet resolve_nonempty(std::string_view operation, const Axes& axes, const Sha
         operation, to_string(shape)));
   }
   return set;
+}
+
+/// Turns the order around. Unlike -x, it cannot overflow an integer.
+Tensor mirrored(Tensor x) {
+  return is_floating(x.dtype()) ? -std::move(x) : -1 - std::move(x);
+}
+
+Tensor position_of_largest(const Tensor& values, AxisSet axes, Dims dims) {
+  const Shape group = group_shape(values.shape(), axes);
+  const Tensor positions = detail::reshaped(detail::iota(0, element_count(group)), group);
+  const Tensor is_largest = values == fold(ops::amax, values, axes, Dims::keep) ||
+                            values != values;  // NOLINT(misc-redundant-expression): NaN
+  // The first position is the one whose negative is largest.
+  const Tensor candidates = where(is_largest, -positions, std::numeric_limits<std::int64_t>::min());
+  return -fold(ops::amax, candidates, axes, dims);
+}
+
+Tensor count_true(std::string_view operation, Tensor flags, const Axes& axes, Dims dims) {
+  const AxisSet set = resolve_axes(operation, axes, flags.shape());
+  return fold(ops::sum, as_floating(std::move(flags)), set, dims);
 }
 
 }  // namespace
@@ -55,14 +75,26 @@ Tensor amax(Tensor x, const Axes& axes, Dims dims) {
 
 Tensor argmax(Tensor x, const Axes& axes, Dims dims) {
   const AxisSet set = resolve_nonempty("argmax", axes, x.shape());
-  const Tensor values = as_numeric(detach(std::move(x)));
-  const Tensor positions = Tensor::generate<std::int64_t>(
-      group_shape(values.shape(), set), [](auto all) { std::iota(all.begin(), all.end(), 0); });
-  const Tensor is_largest = values == fold(ops::amax, values, set, Dims::keep) ||
-                            values != values;  // NOLINT(misc-redundant-expression): NaN
-  // The first position is the one whose negative is largest.
-  const Tensor candidates = where(is_largest, -positions, std::numeric_limits<std::int64_t>::min());
-  return -fold(ops::amax, candidates, set, dims);
+  return position_of_largest(as_numeric(detach(std::move(x))), set, dims);
+}
+
+Tensor amin(Tensor x, const Axes& axes, Dims dims) {
+  const AxisSet set = resolve_nonempty("amin", axes, x.shape());
+  const DType dtype = x.dtype();
+  return cast(mirrored(fold(ops::amax, mirrored(std::move(x)), set, dims)), dtype);
+}
+
+Tensor argmin(Tensor x, const Axes& axes, Dims dims) {
+  const AxisSet set = resolve_nonempty("argmin", axes, x.shape());
+  return position_of_largest(mirrored(detach(std::move(x))), set, dims);
+}
+
+Tensor any(Tensor x, const Axes& axes, Dims dims) {
+  return count_true("any", std::move(x) != 0, axes, dims) != 0;
+}
+
+Tensor all(Tensor x, const Axes& axes, Dims dims) {
+  return count_true("all", std::move(x) == 0, axes, dims) == 0;
 }
 
 /// m + log(sum(exp(x - m))) for any m, so the largest x serves, as a constant.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/scan.hpp>
+#include <switchback/ops/shape.hpp>
 
 #include "engine/dimensions.hpp"
 #include "kernels/lines.hpp"
@@ -17,43 +18,28 @@ namespace {
 template <class T>
 using Total = std::conditional_t<std::floating_point<T>, double, std::uint64_t>;
 
-/// `columns` adjacent lines at once, so that memory is read in order.
-template <class T, std::size_t MaxColumns>
-void add_up_lines(T* result, const T* x, std::size_t length, std::ptrdiff_t stride,
-                  std::size_t columns) {
-  std::array<Total<T>, MaxColumns> totals;  // NOLINT(*-member-init): only some are used
-  columns = MaxColumns == 1 ? 1 : columns;
-  std::fill_n(totals.begin(), columns, 0);
-  for (std::ptrdiff_t i = 0; i < static_cast<std::ptrdiff_t>(length); ++i) {
-    const T* from = x + i * stride;
-    T* to = result + i * stride;
-    for (std::size_t c = 0; c < columns; ++c) {
-      totals[c] += static_cast<Total<T>>(from[c]);
-      to[c] = static_cast<T>(totals[c]);
-    }
-  }
-}
-
 /// The parameter is the direction: 1 or -1.
-template <class T, std::size_t MaxColumns>
+template <class T, std::size_t Bundle>
 void add_up(const Geometry& geometry, const Pointers& pointers) {
-  const std::size_t width = geometry.width;
-  const std::size_t length = geometry.depth;
-  const std::size_t start = geometry.parameter > 0 ? 0 : length - 1;
-  const std::ptrdiff_t stride = geometry.parameter * static_cast<std::ptrdiff_t>(width);
-  for (std::size_t row = 0; row < geometry.rows; ++row) {
-    for (std::size_t column = 0; column < width; column += MaxColumns) {
-      const std::size_t first = (row * length + start) * width + column;
-      add_up_lines<T, MaxColumns>(static_cast<T*>(pointers[0]) + first,
-                                  static_cast<const T*>(pointers[1]) + first, length, stride,
-                                  std::min(MaxColumns, width - column));
+  auto* result = static_cast<T*>(pointers[0]);
+  const auto* x = static_cast<const T*>(pointers[1]);
+  const bool rises = geometry.parameter > 0;
+  for_each_bundle<Bundle>(geometry, [&](const Line& line, std::size_t count) {
+    std::array<Total<T>, Bundle> totals;  // NOLINT(*-member-init): only some are used
+    std::fill_n(totals.begin(), count, 0);
+    for (std::size_t i = 0; i < line.length; ++i) {
+      const std::size_t at = line[rises ? i : line.length - 1 - i];
+      for (std::size_t c = 0; c < count; ++c) {
+        totals[c] += static_cast<Total<T>>(x[at + c]);
+        result[at + c] = static_cast<T>(totals[c]);
+      }
     }
-  }
+  });
 }
 
 Kernel find_cumsum(DType dtype, const Geometry& geometry) {
   return with_element_type(dtype, [&]<class T>(T) -> Kernel {
-    return geometry.width == 1 ? add_up<T, 1> : add_up<T, 1024>;
+    return geometry.width == 1 ? add_up<T, 1> : add_up<T, wide_bundle>;
   });
 }
 
@@ -88,8 +74,7 @@ Tensor cumsum(Tensor x, Integer axis) {
 }
 
 Tensor cumsum(Tensor x) {
-  const std::size_t size = x.size();
-  return cumsum(detail::reshaped(std::move(x), {size}), 0);
+  return cumsum(flatten(std::move(x)), 0);
 }
 
 Tensor diff(Tensor x, Integer order, Integer axis) {

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <numeric>
 #include <switchback/engine/basic_ops.hpp>
 #include <switchback/error.hpp>
 #include <switchback/ops/shape.hpp>
 
+#include "ops/axes.hpp"
 #include "ops/internal.hpp"
+#include "ops/window.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback {
@@ -65,6 +68,16 @@ std::optional<Shape> fitted_shape(const Integers& wanted, std::size_t size) {
   return element_count(shape) == size ? std::optional(shape) : std::nullopt;
 }
 
+Tensor flipped(Tensor x, detail::AxisSet axes) {
+  for (std::size_t axis = 0; axis < x.dimension(); ++axis) {
+    const std::size_t extent = x.shape()[axis];
+    if (detail::contains(axes, axis) && extent > 1) {
+      x = detail::cut(std::move(x), axis, {static_cast<std::int64_t>(extent) - 1, -1, extent});
+    }
+  }
+  return x;
+}
+
 }  // namespace
 
 std::size_t detail::resolve_axis(std::string_view operation, std::int64_t axis, const Shape& shape,
@@ -111,6 +124,37 @@ Tensor reshape(Tensor x, const Integers& shape) {
                     to_string(x.shape()), x.size(), listed(shape)));
   }
   return detail::reshaped(std::move(x), std::move(*fitted));
+}
+
+Tensor flatten(Tensor x) {
+  const std::size_t size = x.size();
+  return detail::reshaped(std::move(x), {size});
+}
+
+Tensor squeeze(Tensor x) {
+  Shape shape;
+  std::ranges::remove_copy(x.shape(), std::back_inserter(shape), 1);
+  return detail::reshaped(std::move(x), std::move(shape));
+}
+
+Tensor squeeze(Tensor x, const Integers& axes) {
+  const detail::AxisSet set = detail::resolve_axes("squeeze", axes, x.shape());
+  if (element_count(detail::group_shape(x.shape(), set)) != 1) {
+    throw Error(fmt::format(
+        "squeeze: the axes {} of the shape {} do not all have extent 1. Use view to take a part.",
+        listed(axes), to_string(x.shape())));
+  }
+  Shape shape = detail::reduced_shape(x.shape(), set, Dims::drop);
+  return detail::reshaped(std::move(x), std::move(shape));
+}
+
+Tensor flip(Tensor x) {
+  return flipped(std::move(x), ~detail::AxisSet{0});
+}
+
+Tensor flip(Tensor x, const Integers& axes) {
+  const detail::AxisSet set = detail::resolve_axes("flip", axes, x.shape());
+  return flipped(std::move(x), set);
 }
 
 Tensor expand_dims(Tensor x, Integer axis) {

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <switchback/error.hpp>
 #include <switchback/ops/cast.hpp>
+#include <switchback/ops/selection.hpp>
+#include <switchback/ops/shape.hpp>
 #include <switchback/ops/slice.hpp>
 
 #include "ops/internal.hpp"
 #include "ops/window.hpp"
+#include "ops/writing.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback {
@@ -46,10 +49,12 @@ Window index_window(std::int64_t index, const Shape& shape, std::size_t axis) {
   return {static_cast<std::int64_t>(detail::resolve_index(index, shape, axis)), 1, 1};
 }
 
-Window range_window(const Slice& range, std::size_t size) {
+Window range_window(std::string_view operation, const Slice& range, std::size_t size) {
   const std::int64_t step = range.step;
   if (step == 0) {
-    throw Error("view: a range has the step 0. Use a positive step, or a negative one to reverse.");
+    throw Error(fmt::format(
+        "{}: a range has the step 0. Use a positive step, or a negative one to reverse.",
+        operation));
   }
   const auto extent = static_cast<std::int64_t>(size);
   const std::int64_t lowest = step > 0 ? 0 : -1;
@@ -67,20 +72,61 @@ Window range_window(const Slice& range, std::size_t size) {
 }
 
 /// How many axes no slice names.
-std::size_t unnamed_axes(const Shape& shape, std::span<const Slice> slices) {
+std::size_t unnamed_axes(std::string_view operation, const Shape& shape,
+                         std::span<const Slice> slices) {
   const auto count = [&](Slice::Kind kind) {
     return static_cast<std::size_t>(std::ranges::count(slices, kind, &Slice::kind));
   };
   const std::size_t named = count(Slice::Kind::range) + count(Slice::Kind::index);
   if (named > shape.size()) {
-    throw Error(fmt::format(
-        "view: {} slices are too many for the shape {}. Give at most one for each axis.", named,
-        to_string(shape)));
+    throw Error(
+        fmt::format("{}: {} slices are too many for the shape {}. Give at most one for each axis.",
+                    operation, named, to_string(shape)));
   }
   if (count(Slice::Kind::ellipsis) > 1) {
-    throw Error("view: two ellipses are ambiguous. Use xt::all() for one of them.");
+    throw Error(
+        fmt::format("{}: two ellipses are ambiguous. Use xt::all() for one of them.", operation));
   }
   return shape.size() - named;
+}
+
+/// What a list of slices names.
+struct Part {
+  SmallVector<Window> windows;  ///< one for each axis of the whole
+  Shape shape;
+};
+
+Part resolve_part(std::string_view operation, const Shape& whole, std::span<const Slice> slices) {
+  const std::size_t unnamed = unnamed_axes(operation, whole, slices);
+  Part part;
+  const auto keep = [&](Window window) {
+    part.windows.push_back(window);
+    part.shape.push_back(window.count);
+  };
+  const auto keep_whole_axes = [&](std::size_t count) {
+    for (; count > 0; --count) {
+      keep(detail::run_of(0, whole[part.windows.size()]));
+    }
+  };
+  for (const Slice& slice : slices) {
+    const std::size_t axis = part.windows.size();
+    switch (slice.kind) {
+      case Slice::Kind::range:
+        keep(range_window(operation, slice, whole[axis]));
+        break;
+      case Slice::Kind::index:
+        part.windows.push_back(index_window(slice.start.value(), whole, axis));
+        break;
+      case Slice::Kind::new_axis:
+        part.shape.push_back(1);
+        break;
+      case Slice::Kind::ellipsis:
+        keep_whole_axes(unnamed);
+        break;
+    }
+  }
+  keep_whole_axes(whole.size() - part.windows.size());
+  return part;
 }
 
 }  // namespace
@@ -129,35 +175,34 @@ std::size_t detail::resolve_index(std::int64_t index, const Shape& shape, std::s
 }
 
 Tensor detail::slice(Tensor x, std::span<const Slice> slices) {
-  const Shape source = x.shape();
-  const std::size_t unnamed = unnamed_axes(source, slices);
-  Shape shape;
-  std::size_t axis = 0;
-  const auto keep_axes = [&](std::size_t count) {
-    for (; count > 0; --count) {
-      shape.push_back(x.shape()[axis++]);
+  Part part = resolve_part("view", x.shape(), slices);
+  for (std::size_t axis = 0; axis < part.windows.size(); ++axis) {
+    x = cut(std::move(x), axis, part.windows[axis]);
+  }
+  return reshaped(std::move(x), std::move(part.shape));
+}
+
+Tensor detail::update_slice(Tensor x, Operand values, std::span<const Slice> slices) {
+  const Part part = resolve_part("update", x.shape(), slices);
+  Shape counts;
+  for (const Window& window : part.windows) {
+    counts.push_back(window.count);
+  }
+  Tensor written = reshaped(values_to_write("update", std::move(values), x, part.shape), counts);
+  // The mask keeps extent 1 along the axes that are written whole.
+  Tensor is_written = reshaped(number(written.dtype(), 1), Shape::repeat(counts.size(), 1));
+  for (std::size_t axis = 0; axis < counts.size(); ++axis) {
+    const std::size_t extent = x.shape()[axis];
+    if (counts[axis] != 1) {  // one layer may as well be broadcast
+      written = embed(std::move(written), axis, part.windows[axis], extent);
     }
-  };
-  for (const Slice& slice : slices) {
-    switch (slice.kind) {
-      case Slice::Kind::range:
-        x = cut(std::move(x), axis, range_window(slice, source[axis]));
-        keep_axes(1);
-        break;
-      case Slice::Kind::index:
-        x = cut(std::move(x), axis, index_window(slice.start.value(), source, axis));
-        ++axis;
-        break;
-      case Slice::Kind::new_axis:
-        shape.push_back(1);
-        break;
-      case Slice::Kind::ellipsis:
-        keep_axes(unnamed);
-        break;
+    if (counts[axis] != extent) {
+      Shape shape = is_written.shape();
+      shape[axis] = counts[axis];
+      is_written = embed(broadcast(std::move(is_written), shape), axis, part.windows[axis], extent);
     }
   }
-  keep_axes(source.size() - axis);
-  return reshaped(std::move(x), std::move(shape));
+  return where(std::move(is_written), std::move(written), std::move(x));
 }
 
 Tensor Tensor::row(std::int64_t index) const {

@@ -63,7 +63,7 @@ class RandomObjective {
 
     Tensor step() {
       const Tensor x = pick();
-      const std::uint64_t kind = random.below(x.dimension() == 0 ? 4 : 10);
+      const std::uint64_t kind = random.below(x.dimension() == 0 ? 4 : 14);
       if (kind < 4) {
         return kind == 0 ? unary(x) : binary(x);
       }
@@ -71,7 +71,107 @@ class RandomObjective {
       if (kind < 8) {
         return kind < 6 ? (kind == 4 ? reduce(x, axis) : rearrange(x, axis)) : select(x, axis);
       }
-      return product(x);
+      if (kind < 10) {
+        return product(x);
+      }
+      if (kind < 12) {
+        return kind == 10 ? along_axis(x, axis) : write(x);
+      }
+      return 4 * x.size() <= max_size && kind == 12 ? grow(x, axis) : move(x, axis);
+    }
+
+    Tensor like(const Tensor& x) {
+      return pick_if([&](const Tensor& y) { return y.shape() == x.shape(); }, cos(x));
+    }
+
+    Tensor indices(Shape shape, std::size_t extent) {
+      return Tensor::generate<std::int64_t>(std::move(shape), [&](std::span<std::int64_t> all) {
+        for (std::int64_t& index : all) {
+          index = static_cast<std::int64_t>(random.below(2 * extent) - extent);
+        }
+      });
+    }
+
+    Tensor along_axis(const Tensor& x, std::size_t axis) {
+      const std::size_t extent = x.shape()[axis];
+      // Ties and zero lengths are kinks, which rounding could move.
+      const Tensor apart = tanh(x) + sb::Random(extent).uniform(x.shape(), x.dtype());
+      switch (random.below(x.dtype() == sb::DType::float64 ? 9 : 8)) {
+        case 0:
+          return softmax(x, axis);
+        case 1:
+          return log_softmax(x, axis);
+        case 2:
+          return cumsum(x, axis) / extent;
+        case 3:
+          return cumprod(1 + tanh(x) / extent, axis);
+        case 4:
+          return prod(1 + tanh(x) / extent, axis);
+        case 5:
+          return variance(tanh(x), axis, sb::keep_dims);
+        case 6:
+          return stddev(apart, axis);
+        case 7:
+          return norm(apart, axis) / extent;
+        default:
+          return sort(apart, axis);
+      }
+    }
+
+    Tensor write(const Tensor& x) {
+      const std::size_t rows = x.shape(0);
+      const Tensor y = like(x);
+      const auto part = xt::range(0, x.shape(-1), 2);
+      switch (random.below(4)) {
+        case 0:
+          return scatter_add(x, indices({rows}, rows), y);
+        case 1:
+          return update(x, y, indices({rows}, rows));
+        case 2:
+          return update(x, y[0], -1);
+        default:
+          return update(x, view(y, xt::ellipsis(), part), xt::ellipsis(), part);
+      }
+    }
+
+    Tensor grow(const Tensor& x, std::size_t axis) {
+      std::vector<sb::PadWidth> widths(x.dimension(), {0, 0});
+      widths[axis] = {random.below(3), 1};
+      switch (random.below(7)) {
+        case 0:
+          return concatenate(std::vector{x, like(x), sin(x)}, axis);
+        case 1:
+          return x.dimension() < 4 ? stack(std::vector{like(x), x}, axis + random.below(2)) : x;
+        case 2:
+          return pad(x, widths);
+        case 3:
+          return pad(x, widths, mean(x));
+        case 4:
+          return pad(x, widths, sb::PadMode::reflect);
+        case 5:
+          return x.size() * x.shape(-1) <= max_size / 4 && x.dimension() < 4 ? diag_embed(x) : x;
+        default:
+          return diff(pad(x, widths, sb::PadMode::wrap), 1, axis);
+      }
+    }
+
+    Tensor move(const Tensor& x, std::size_t axis) {
+      switch (random.below(x.dimension() < 2 ? 4 : 7)) {
+        case 0:
+          return flip(x, axis);
+        case 1:
+          return roll(x, random.below(x.shape()[axis]), axis) - x;
+        case 2:
+          return take_along_axis(x, indices(x.shape(), x.shape()[axis]), axis);
+        case 3:
+          return x * cast(sb::linspace(-1, 1, x.shape(-1)), x.dtype());
+        case 4:
+          return tril(x, 1);
+        case 5:
+          return triu(x) + like(x);
+        default:
+          return diagonal(x);
+      }
     }
 
     Tensor unary(const Tensor& x) {
@@ -175,12 +275,7 @@ class RandomObjective {
     Tensor gather(const Tensor& x) {
       const std::size_t rows = x.shape(0);
       const std::size_t count = x.size() / rows * pool[1].size() > max_size ? rows : pool[1].size();
-      return x[Tensor::generate<std::int64_t>({count}, [&](std::span<std::int64_t> indices) {
-        for (std::int64_t& index : indices) {
-          index =
-              static_cast<std::int64_t>(random.below(2 * rows)) - static_cast<std::int64_t>(rows);
-        }
-      })];
+      return x[indices({count}, rows)];
     }
 
     Tensor product(const Tensor& x) {

@@ -1,4 +1,4 @@
-// Regular arrays, diagonals, and tensors that are joined from pieces.
+// Regular arrays, diagonals, and tensors that are joined, padded, moved or written into.
 #include "autodiff/ops/op_examples.hpp"
 #include "support/derivatives.hpp"
 #include "support/instruction_sets.hpp"
@@ -135,6 +135,112 @@ BOOST_AUTO_TEST_CASE(thousands_of_pieces_keep_their_order) {
   const Tensor want = 2 * view(x, xt::range(2999, -3001, -1));
   BOOST_TEST(same(reversed(x), want));
   BOOST_TEST(same(sb::grad([&](const Tensor& y) { return sum(reversed(y) * x); }, x), want));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(moving)
+
+BOOST_AUTO_TEST_CASE(flips_rolls_and_squeezes_follow_numpy) {
+  const Tensor a = Array{{1, 2, 3}, {4, 5, 6}};
+  BOOST_TEST(same(flip(a), Array{{6, 5, 4}, {3, 2, 1}}));
+  BOOST_TEST(same(flatten(flip(a, -1)), Array{3, 2, 1, 6, 5, 4}));
+  BOOST_TEST(same(roll(a, 1), Array{{6, 1, 2}, {3, 4, 5}}));
+  BOOST_TEST(same(roll(a, -4, 1), Array{{2, 3, 1}, {5, 6, 4}}));
+  BOOST_TEST(same(squeeze(reshape(a, {1, 2, 1, 3})), a));
+  BOOST_TEST(squeeze(reshape(a, {1, 6, 1}), -1).shape() == (Shape{1, 6}));
+  BOOST_TEST(refuses([&] { return squeeze(a, 0); }, {"squeeze", "(2, 3)"}));
+  BOOST_TEST(has_right_slopes([](const Tensor& x) { return roll(x, 1, 1) * flip(x); }, a / 6));
+}
+
+BOOST_AUTO_TEST_CASE(every_range_matches_a_loop_in_value_and_slope) {
+  constexpr int n = 5;
+  for (const int step : {-7, -2, -1, 1, 3}) {
+    for (int start = -7; start <= 7; ++start) {
+      for (int stop = -7; stop <= 7; ++stop) {
+        const auto fit = [&](int i) {
+          return std::clamp(i < 0 ? i + n : i, step > 0 ? 0 : -1, step > 0 ? n : n - 1);
+        };
+        std::vector<double> want;
+        Array slopes = xt::zeros<double>({n});
+        for (int i = fit(start); step > 0 ? i < fit(stop) : i > fit(stop); i += step) {
+          want.push_back(i);
+          slopes(i) = 2 * i;
+        }
+        const auto part = [&](const Tensor& x) { return view(x, xt::range(start, stop, step)); };
+        const Tensor x = sb::arange(double{n});
+        BOOST_TEST(same(part(x), Tensor::borrow(want, {want.size()})));
+        BOOST_TEST(
+            same(sb::grad([&](const Tensor& y) { return sum(square(part(y))); }, x), slopes));
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(padding_follows_numpy) {
+  using enum sb::PadMode;
+  const Tensor v = Array{1, 2, 3};
+  BOOST_TEST(same(pad(v, 1), Array{0, 1, 2, 3, 0}));
+  BOOST_TEST(same(pad(v, {1, 2}, inf), Array{inf, 1, 2, 3, inf, inf}));
+  BOOST_TEST(same(pad(expand_dims(v, 0), {{1, 0}, {0, 1}}), Array{{0, 0, 0, 0}, {1, 2, 3, 0}}));
+  BOOST_TEST(same(pad(v, {2, 1}, edge), Array{1, 1, 1, 2, 3, 3}));
+  BOOST_TEST(same(pad(v, {5, 3}, reflect), Array{2, 1, 2, 3, 2, 1, 2, 3, 2, 1, 2}));
+  BOOST_TEST(same(pad(v, {4, 2}, symmetric), Array{3, 3, 2, 1, 1, 2, 3, 3, 2}));
+  BOOST_TEST(same(pad(v, {4, 0}, wrap), Array{3, 1, 2, 3, 1, 2, 3}));
+  BOOST_TEST(has_right_slopes(
+      [](const Tensor& x) {
+        return pad(x, 1, x[0][0]) * pad(x, 1, reflect) + pad(x, {2, 0}, 0.5);
+      },
+      normal({2, 3})));
+  BOOST_TEST(refuses([&] { return pad(v, -1); }, {"pad", "-1"}));
+  BOOST_TEST(refuses([&] { return pad(v, {{1, 1}, {1, 1}}); }, {"pad", "2 pairs", "(3)"}));
+  BOOST_TEST(refuses([] { return pad(sb::zeros(0), 1, edge); }, {"pad", "no elements"}));
+}
+
+BOOST_AUTO_TEST_CASE(take_along_axis_broadcasts_the_other_axes) {
+  const Tensor a = Array{{1, 2, 3}, {4, 5, 6}};
+  BOOST_TEST(same(take_along_axis(a, Indices{{2, 2}, {0, -2}}, 1), Array{{3, 3}, {4, 5}}));
+  BOOST_TEST(same(take_along_axis(a, Indices{{1, 0, -1}}, 0), Array{{4, 2, 6}}));
+  BOOST_TEST(same(take_along_axis(a, Indices{{1, 0}}), Array{{2, 1}, {5, 4}}));
+  BOOST_TEST(
+      same(sb::take_along_axis(Array{{7, 8}}, Indices{{1, 1}, {0, 1}}), Array{{8, 8}, {7, 8}}));
+  BOOST_TEST(has_right_slopes(
+      [](const Tensor& x) {
+        return take_along_axis(x, Indices{{2, 2}, {0, -2}});
+      },
+      a));
+  BOOST_TEST(refuses([&] { return take_along_axis(a, Indices{0, 1}); }, {"(2)", "(2, 3)"}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(writing)
+
+BOOST_AUTO_TEST_CASE(an_update_replaces_what_the_same_view_reads) {
+  const Tensor a = Array{{1, 2, 3}, {4, 5, 6}};
+  BOOST_TEST(same(update(a, 0, 1, -1), Array{{1, 2, 3}, {4, 5, 0}}));
+  BOOST_TEST(same(update(a, a[1], 0), Array{{4, 5, 6}, {4, 5, 6}}));
+  BOOST_TEST(
+      same(update(a, Array{7, 8}, xt::all(), xt::range(2, -4, -2)), Array{{8, 2, 7}, {8, 5, 7}}));
+  BOOST_TEST(same(update(a, a, xt::range(1, -3, -1)), flip(a, 0)));
+  BOOST_TEST(same(update(a, 9, xt::range(1, 1)), a));
+  BOOST_TEST(same(update(a[0], 0, a[0] > 1), Array{1, 0, 0}));
+  BOOST_TEST(same(update(sb::arange(2), 0.5, 0), Array{0.5, 1}));
+  BOOST_TEST(refuses([&] { return update(a, a, 0); }, {"update", "(2, 3)", "(3)"}));
+  BOOST_TEST(refuses([&] { return update(a, 0, 0, 0, 0); }, {"update", "3 slices"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_slice_may_be_updated_from_one_that_overlaps_it) {
+  const auto shifted = [](const Tensor& x) {
+    return update(x, view(x, xt::range(0, -1)), xt::range(1, x.shape(0)));
+  };
+  BOOST_TEST(same(shifted(Array{1, 2, 3, 4}), Array{1, 1, 2, 3}));
+  BOOST_TEST(has_right_slopes(shifted, normal({4, 2})));
+}
+
+BOOST_AUTO_TEST_CASE(what_is_overwritten_is_not_selected) {
+  const auto objective = [](const Tensor& x) { return sum(update(sqrt(x), x(1), 0)); };
+  BOOST_TEST(same(sb::grad(objective, Array{-1, 4}), Array{0, 1.25}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

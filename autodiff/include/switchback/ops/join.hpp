@@ -11,6 +11,12 @@ namespace switchback {
 /// Joins the pieces along an axis that they have. Their other extents must agree.
 Tensor concatenate(const std::vector<Tensor>& pieces, Integer axis = 0);
 
+/// Moves the elements `shift` places up an axis. Those that leave come in at the other end.
+Tensor roll(const Tensor& x, Integer shift, Integer axis);
+
+/// The same along the row-major order.
+Tensor roll(const Tensor& x, Integer shift);
+
 /// Joins pieces of one shape along a new axis.
 Tensor stack(const std::vector<Tensor>& pieces, Integer axis = 0);
 

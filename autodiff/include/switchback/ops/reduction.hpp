@@ -42,6 +42,33 @@ Tensor amax(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
 /// The int64 index of the first maximum or NaN; over several axes, its row-major position in them.
 Tensor argmax(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
 
+Tensor amin(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
+Tensor argmin(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
+
+/// Whether some element is nonzero, and whether every one is.
+Tensor any(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
+Tensor all(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
+
+/// 1 over no elements. Partial products neither overflow nor underflow, here or in any derivative.
+Tensor prod(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
+
+/// sqrt(sum(x^2)) without overflow or underflow. Its slope at the origin is 0.
+Tensor norm(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
+
+/// sum((x - mean(x))^2) / (n - ddof). NaN over no elements.
+Tensor variance(Tensor x, const Axes& axes = Axes::all(), Integer ddof = 0, Dims dims = Dims::drop);
+
+/// The root of the variance. Its slope is 0 where all the elements are equal.
+Tensor stddev(Tensor x, const Axes& axes = Axes::all(), Integer ddof = 0, Dims dims = Dims::drop);
+
+inline Tensor variance(Tensor x, const Axes& axes, Dims dims) {
+  return variance(std::move(x), axes, 0, dims);
+}
+
+inline Tensor stddev(Tensor x, const Axes& axes, Dims dims) {
+  return stddev(std::move(x), axes, 0, dims);
+}
+
 /// log(sum(exp(x))) without overflow; -inf over no elements.
 Tensor logsumexp(Tensor x, const Axes& axes = Axes::all(), Dims dims = Dims::drop);
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <switchback/tape/tensor.hpp>
+#include <switchback/ops/operand.hpp>
 
 namespace switchback::detail {
 
@@ -18,5 +18,6 @@ struct Slice {
 };
 
 Tensor slice(Tensor x, std::span<const Slice> slices);
+Tensor update_slice(Tensor x, Operand values, std::span<const Slice> slices);
 
 }  // namespace switchback::detail

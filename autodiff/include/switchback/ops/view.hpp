@@ -41,6 +41,11 @@ Slice to_slice(const xt::xrange_adaptor<Start, Stop, Step>& range) {
           .step = bound(range.step()).value_or(1)};
 }
 
+template <class T>
+concept SliceLike = requires(const T& slice) {
+  detail::to_slice(slice);
+};
+
 }  // namespace detail
 
 /// Part of a tensor. Each slice is an index, `xt::range(start, stop, step)`, `xt::all()`,
@@ -50,6 +55,13 @@ template <class T, class... Slices>
 requires IsTensor<T> Tensor view(T&& x, Slices&&... slices) {
   const std::array<detail::Slice, sizeof...(Slices)> all{detail::to_slice(slices)...};
   return detail::slice(std::forward<T>(x), all);
+}
+
+/// `x` with `values` in place of `view(x, slices...)`, whose shape they must broadcast to.
+template <detail::SliceLike... Slices>
+Tensor update(Tensor x, detail::Operand values, const Slices&... slices) {
+  const std::array<detail::Slice, sizeof...(Slices)> all{detail::to_slice(slices)...};
+  return detail::update_slice(std::move(x), std::move(values), all);
 }
 
 }  // namespace switchback
