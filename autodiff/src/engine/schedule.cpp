@@ -127,6 +127,19 @@ class Scheduler {
     }
   }
 
+  /// Such an operand is too small to matter: in an outer product, it would have columns cut.
+  bool is_repeated_often(ValueId id, ValueId operand) {
+    return graph_[id].kind() == OpKind::map && graph_[id].size() / 256 >= graph_[operand].size();
+  }
+
+  /// Tiles are sized for the wide array, which would leave a few elements for each of its strips.
+  bool is_one_of_many_strips(ValueId id) {
+    constexpr std::size_t many = 24;
+    const ValueId source = graph_[id].operands[0];
+    return graph_[id].kind() == OpKind::slice && uses_[source] >= many &&
+           graph_[source].size() / many >= graph_[id].size();
+  }
+
   /// The loop that most of the operands' elements would like cut, if any would.
   std::optional<Dimension> loop_of_operands(ValueId id, const Dimensions& loops) {
     std::optional<Dimension> best;
@@ -135,7 +148,8 @@ class Scheduler {
       double votes = 0;
       for (const std::size_t k : read_operands(id)) {
         const ValueId operand = graph_[id].operands[k];
-        if (loop.axis[k + 1] != none && loop.axis[k + 1] == facts_[operand].axis) {
+        if (loop.axis[k + 1] != none && loop.axis[k + 1] == facts_[operand].axis &&
+            !is_repeated_often(id, operand)) {
           votes += static_cast<double>(graph_[operand].size()) * (role(operand).streams ? 2 : 1);
         }
       }
@@ -152,7 +166,8 @@ class Scheduler {
     const Dimensions loops = dimensions(graph_, instruction);
     std::optional<Dimension> loop = loop_of_operands(id, loops);
     if (is_view(*instruction.op)) {
-      role(id).streams = loop && !loop->shifted && role(instruction.operands[0]).streams;
+      role(id).streams = loop && !loop->shifted && role(instruction.operands[0]).streams &&
+                         !is_one_of_many_strips(id);
       role(id).tiled = role(id).streams ? *loop : Dimension();
     } else if (!is_leaf(*instruction.op) && !read_operands(id).empty()) {
       if (!loop && !loops.empty() && visits(graph_, instruction) >= large) {
