@@ -57,6 +57,21 @@ BOOST_AUTO_TEST_CASE(random_graphs_match_the_reference_on_every_instruction_set)
   on_each_instruction_set([] { check_random_objectives(2000, 40, sb::DType::float64); });
 }
 
+BOOST_AUTO_TEST_CASE(random_second_derivatives_match_the_reference) {
+  for (std::uint64_t seed = 5000; seed < 5100; ++seed) {
+    const RandomObjective objective(seed, seed % 2 == 0 ? 70 : 2500, sb::DType::float64);
+    const auto of_gradient = [&](const Params& p) {
+      Tensor total = 0;
+      for (const auto& [name, block] : sb::grad(objective, p)) {
+        total += sum(sin(block));
+      }
+      return total;
+    };
+    BOOST_TEST_INFO("seed " << seed);
+    BOOST_TEST(matches_reference(of_gradient, objective.start(), 1e-9));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(random_gradients_match_differences_along_a_direction) {
   for (std::uint64_t seed = 3000; seed < 3100; ++seed) {
     const RandomObjective objective(seed, 300, sb::DType::float64);
@@ -101,6 +116,20 @@ BOOST_AUTO_TEST_CASE(windows_that_overlap_add_up_at_any_distance) {
     xt::view(want, xt::range(distance, distance + length)) += 1;
     BOOST_TEST(same(sb::grad(objective, ones), want));
   }
+}
+
+BOOST_AUTO_TEST_CASE(many_strips_of_a_wide_array_match_the_reference) {
+  const auto objective = [](const Params& p) {
+    const Tensor wide = sin(p["a"] * p["b"]);
+    std::vector<Tensor> columns;
+    for (std::size_t j = 0; j < 70; ++j) {
+      columns.push_back(exp(view(wide, xt::all(), 3 * j)));
+    }
+    return mean(square(stack(columns, 1) - mean(wide, 1, sb::keep_dims)));
+  };
+  sb::Random random(1);
+  const Params start{{"a", random.normal({2500, 1})}, {"b", random.normal({300})}};
+  BOOST_TEST(matches_reference(objective, start, 1e-11));
 }
 
 BOOST_AUTO_TEST_CASE(a_maximum_over_many_tiles_matches_the_reference) {
