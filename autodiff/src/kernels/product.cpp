@@ -148,15 +148,13 @@ void multiply_integers(const Geometry& geometry, const Pointers& pointers) {
 }
 
 /// Plain arithmetic is several times faster, and the processor notes when it was not enough.
-template <class Pass>
+template <class Pass, std::size_t Bundle>
 void run_plainly_if_possible(const Geometry& geometry, const Pointers& pointers) {
   constexpr int troubles = FE_OVERFLOW | FE_UNDERFLOW | FE_INVALID;
   std::fexcept_t earlier{};
   std::fegetexceptflag(&earlier, troubles);
   std::feclearexcept(troubles);
-  const bool has_no_nan = geometry.width == 1
-                              ? Pass::template plain<1>(geometry, pointers)
-                              : Pass::template plain<wide_bundle>(geometry, pointers);
+  const bool has_no_nan = Pass::template plain<Bundle>(geometry, pointers);
   if (!has_no_nan || std::fetestexcept(troubles) != 0) {
     Pass::run(geometry, pointers);
   }
@@ -167,7 +165,11 @@ template <class Pass>
 Kernel first_order_kernel(const Geometry& geometry) {
   constexpr std::size_t repays_the_flags = 128;
   const std::size_t size = geometry.rows * geometry.depth * geometry.width;
-  return size < repays_the_flags ? Pass::run : run_plainly_if_possible<Pass>;
+  if (size < repays_the_flags) {
+    return Pass::run;
+  }
+  return geometry.width == 1 ? run_plainly_if_possible<Pass, 1>
+                             : run_plainly_if_possible<Pass, wide_bundle>;
 }
 
 template <template <ProductKind, class, class> class Pass, ProductKind Kind>

@@ -13,6 +13,18 @@ Tensor normal(const Shape& shape, std::uint64_t seed = 1) {
   return sb::Random(seed).normal(shape);
 }
 
+/// What Python's start:stop:step names among `n` positions.
+std::vector<double> positions_in(int start, int stop, int step, int n) {
+  const auto fit = [&](int i) {
+    return std::clamp(i < 0 ? i + n : i, step > 0 ? 0 : -1, step > 0 ? n : n - 1);
+  };
+  std::vector<double> positions;
+  for (int i = fit(start); step > 0 ? i < fit(stop) : i > fit(stop); i += step) {
+    positions.push_back(i);
+  }
+  return positions;
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(creation)
@@ -158,14 +170,10 @@ BOOST_AUTO_TEST_CASE(every_range_matches_a_loop_in_value_and_slope) {
   for (const int step : {-7, -2, -1, 1, 3}) {
     for (int start = -7; start <= 7; ++start) {
       for (int stop = -7; stop <= 7; ++stop) {
-        const auto fit = [&](int i) {
-          return std::clamp(i < 0 ? i + n : i, step > 0 ? 0 : -1, step > 0 ? n : n - 1);
-        };
-        std::vector<double> want;
+        const std::vector<double> want = positions_in(start, stop, step, n);
         Array slopes = xt::zeros<double>({n});
-        for (int i = fit(start); step > 0 ? i < fit(stop) : i > fit(stop); i += step) {
-          want.push_back(i);
-          slopes(i) = 2 * i;
+        for (const double i : want) {
+          slopes(static_cast<std::size_t>(i)) = 2 * i;
         }
         const auto part = [&](const Tensor& x) { return view(x, xt::range(start, stop, step)); };
         const Tensor x = sb::arange(double{n});

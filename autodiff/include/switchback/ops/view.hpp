@@ -61,7 +61,7 @@ requires IsTensor<T> Tensor view(T&& x, Slices&&... slices) {
 template <detail::SliceLike... Slices>
 Tensor update(Tensor x, detail::Operand values, const Slices&... slices) {
   const std::array<detail::Slice, sizeof...(Slices)> all{detail::to_slice(slices)...};
-  return detail::update_slice(std::move(x), std::move(values), all);
+  return detail::update_slice(std::move(x), std::move(values), std::span<const detail::Slice>(all));
 }
 
 }  // namespace switchback
