@@ -38,7 +38,7 @@ BOOST_AUTO_TEST_CASE(a_sum_over_pairs_needs_no_array_of_pairs) {
 }
 
 BOOST_AUTO_TEST_CASE(reading_each_element_needs_no_adjoint_for_each) {
-  constexpr std::size_t size = 3000;
+  constexpr std::size_t size = 1500;  // a much longer recording would be cut into several plans
   using Read = Tensor (*)(const Tensor&, std::size_t);
   const std::array<Read, 4> reads{
       [](const Tensor& x, std::size_t i) { return x[i / size][i % size]; },
