@@ -46,6 +46,8 @@ foreach(library autodiff optim models)
 endforeach()
 
 target_link_libraries(test_autodiff_tape PRIVATE Eigen3::Eigen)
+target_compile_definitions(test_models_formula PRIVATE
+  FORMULA_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models/formula")
 
 switchback_programs(benchmarks bench benchmarks)
 add_subdirectory(programs)

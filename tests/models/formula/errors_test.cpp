@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(habits_from_elsewhere_get_their_remedy) {
   expect_fault("np§.sin(x)", "no prefix");
   expect_fault("x§²", "x^2");
   expect_fault("§|x|", "abs(x)");
-  expect_fault("x§!", "lgamma");
+  expect_fault("x§!", "tgamma(n+1)");
   expect_fault("x §% 2", "fmod");
   expect_fault("x/§/2", "floor");
   expect_fault("x>0 §? 1 : 2", "where");

@@ -63,6 +63,7 @@ BOOST_AUTO_TEST_CASE(the_table_names_the_operation_that_made_a_nan_or_an_infinit
   BOOST_TEST(forward.starts_with("value   nan\n"));
   BOOST_TEST(holds(forward, "log"), forward);
   BOOST_TEST(holds(output_of({"1+sqrt(x)", "--at", "x=0"}), "sqrt"));
+  BOOST_TEST(holds(output_of({"x+log(0)", "--at", "x=0"}), "log"));
   BOOST_TEST(!holds(output_of({"where(x>0, sqrt(x), 0)", "--at", "x=-1"}), "sqrt"));
 }
 

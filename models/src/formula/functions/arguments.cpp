@@ -50,21 +50,13 @@ Integers Arguments::integers(std::size_t position) const {
   return whole.elements<std::int64_t>();
 }
 
-std::size_t Arguments::require_count(std::int64_t number, std::size_t position) const {
-  if (number < 0) {
-    throw Error(fmt::format("{} must be 0 or more, not {}.", role(position), number));
-  }
-  return static_cast<std::size_t>(number);
-}
-
-std::size_t Arguments::count(std::size_t position) const {
-  return require_count(integer(position), position);
-}
-
 Shape Arguments::shape(std::size_t position) const {
   Shape extents;
   for (const std::int64_t extent : integers(position)) {
-    extents.push_back(require_count(extent, position));
+    if (extent < 0) {
+      throw Error(fmt::format("{} must be 0 or more, not {}.", role(position), extent));
+    }
+    extents.push_back(static_cast<std::size_t>(extent));
   }
   return extents;
 }

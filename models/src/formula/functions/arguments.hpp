@@ -33,8 +33,7 @@ class Arguments {
   [[nodiscard]] std::int64_t integer(std::size_t position, std::int64_t otherwise) const;
   /// One whole number, or a list of them.
   [[nodiscard]] Integers integers(std::size_t position) const;
-  /// These must not be negative.
-  [[nodiscard]] std::size_t count(std::size_t position) const;
+  /// The same, where none may be negative.
   [[nodiscard]] Shape shape(std::size_t position) const;
 
   /// False if it is not given.
@@ -47,7 +46,6 @@ class Arguments {
   [[nodiscard]] const Datum* find(std::size_t position) const;
   /// What messages call a parameter.
   [[nodiscard]] std::string role(std::size_t position) const;
-  [[nodiscard]] std::size_t require_count(std::int64_t number, std::size_t position) const;
 
   const Function& function_;
   std::span<const Datum> values_;

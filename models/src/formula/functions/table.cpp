@@ -44,13 +44,13 @@ constexpr auto suggested_synonyms = std::to_array<Synonym>({
     {"expit", "sigmoid(x)"},
     {"logistic", "sigmoid(x)"},
     {"inv_logit", "sigmoid(x)"},
-    {"clamp", "clip(x, lower, upper)"},
+    {"clamp", "clip(x, low, high)"},
     {"if", "where(condition, a, b)"},
     {"ifelse", "where(condition, a, b)"},
     {"gammaln", "lgamma(x)"},
     {"loggamma", "lgamma(x)"},
-    {"factorial", "exp(lgamma(n+1))"},
-    {"gamma", "exp(lgamma(x))"},
+    {"factorial", "tgamma(n+1)"},
+    {"gamma", "tgamma(x)"},
     {"beta", "exp(lbeta(a, b))"},
     {"pnorm", "normal_cdf(x)"},
     {"sec", "1/cos(x)"},
@@ -60,6 +60,9 @@ constexpr auto suggested_synonyms = std::to_array<Synonym>({
     {"csch", "1/sinh(x)"},
     {"coth", "1/tanh(x)"},
     {"inverse", "inv(a)"},
+    {"eigh", "eigvalsh(a) or eigenvectors(a)"},
+    {"svd", "singular_values(a)"},
+    {"slogdet", "logdet(a)"},
     {"len", "size(x)"},
     {"length", "size(x)"},
 });
@@ -70,7 +73,8 @@ const Synonym* find_synonym(std::span<const Synonym> synonyms, std::string_view 
 }
 
 std::vector<Function> make_table() {
-  std::vector<Function> table = join({elementwise_functions(), array_functions()});
+  std::vector<Function> table =
+      join({elementwise_functions(), array_functions(), linalg_functions(), density_functions()});
   std::ranges::sort(table, {}, &Function::name);
   return table;
 }

@@ -10,6 +10,8 @@ namespace switchback::language {
 
 std::vector<Function> elementwise_functions();
 std::vector<Function> array_functions();
+std::vector<Function> linalg_functions();
+std::vector<Function> density_functions();
 
 std::vector<Function> join(std::initializer_list<std::vector<Function>> families);
 

@@ -114,7 +114,7 @@ std::string why_no_operator(const Lexer& lexer, bool takes_comma) {
     return "there is no 'if'. To choose, use where(condition, a, b).";
   }
   if (token.is("!")) {
-    return "'!' means 'not', and goes before a value. For a factorial, use exp(lgamma(n+1)).";
+    return "'!' means 'not', and goes before a value. For a factorial, use tgamma(n+1).";
   }
   if (token.is(":")) {
     return "':' belongs in an index, as in v[1:]. For a range of numbers, use arange(start, stop).";
