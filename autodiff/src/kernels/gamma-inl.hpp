@@ -52,10 +52,16 @@ struct NearTwo {
         power(where(x < 1.5, -1, 1)),
         factor(where(x < 0.5, x * (1 + x), where(x < 1.5, x, 1))),
         factor_slope(where(x < 0.5, 1 + 2 * x, where(x < 1.5, 1, 0))) {
-    for (Truth<T> is_far = t > 0.5; any(is_far); is_far = t > 0.5) {
-      factor_slope = where(is_far, multiply_add(factor_slope, t + 1, factor), factor_slope);
-      factor = where(is_far, factor * (t + 1), factor);
-      t = where(is_far, t - 1, t);
+    if (!any(t > 0.5)) {
+      return;
+    }
+    // Enough steps for x < 11. Stopping early would cost a mispredicted branch.
+    HWY_UNROLL(9)
+    for (int k = 1; k <= 9; ++k) {
+      const Truth<T> is_far = x > k + 1.5;
+      factor_slope = where(is_far, multiply_add(factor_slope, x - k, factor), factor_slope);
+      factor = where(is_far, factor * (x - k), factor);
+      t = where(is_far, x - (k + 2), t);
     }
   }
 
@@ -121,6 +127,24 @@ struct FactorialRestPieces {
     return 0.5 * log(x) + (log_sqrt_two_pi + stirling_correction(x));
   }
 };
+
+/// From the table where x is a small count, and else from the formulas.
+template <class T>
+HWY_INLINE Pack<T> look_up_factorial_rest(Pack<T> x) {
+  constexpr T whole = 1 / std::numeric_limits<T>::epsilon();  // adding it rounds off a fraction
+  const Truth<T> is_listed = 0 <= x && x < single::factorial_rests.size() && x + whole - whole == x;
+  Pack<T> result(0);
+  if (any(is_listed)) {
+    const auto entry = [](T count) { return single::factorial_rests[static_cast<int>(count)]; };
+    result = each_lane(entry, where(is_listed, x, 0));
+  }
+  if (any(!is_listed)) {
+    // A listed lane takes the cheaper formula.
+    const Pack<T> others = where(is_listed, stirling_threshold, x);
+    result = where(is_listed, result, small_or_large<FactorialRestPieces>(others));
+  }
+  return result;
+}
 
 struct FactorialRestSlopePieces {
   static HWY_INLINE auto small(auto x) { return NearTwo(x + 1).digamma() - log(x); }

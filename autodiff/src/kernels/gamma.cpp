@@ -41,6 +41,17 @@ Wide derivative_of_power(int power, int order, Wide x) {
 
 }  // namespace
 
+const std::array<double, 256> factorial_rests = [] {
+  std::array<double, 256> rests{};
+  Wide log_factorial = 0;
+  for (std::size_t n = 1; n < rests.size(); ++n) {
+    const auto x = static_cast<Wide>(n);
+    log_factorial += std::log(x);
+    rests[n] = static_cast<double>(log_factorial - x * std::log(x) + x);
+  }
+  return rests;
+}();
+
 double lgamma(double x) {
   return is_pole(x) ? infinity : static_cast<double>(boost::math::lgamma(Wide{x}, quiet));
 }

@@ -2,9 +2,14 @@
 // None of them throws or touches global state.
 #pragma once
 
+#include <array>
+
 namespace switchback::detail::single {
 
 inline constexpr int max_polygamma_order = 100;
+
+/// log(n!) - n log(n) + n for the small counts n that data are full of.
+extern const std::array<double, 256> factorial_rests;
 
 double lgamma(double x);
 

@@ -75,7 +75,7 @@ struct FactorialRest : Formula<FactorialRest, 2> {
   static HWY_INLINE Pack<T> value(Pack<T> order, Pack<T> x) {
     Pack<T> result(0);
     if (any(order == 0)) {
-      result = small_or_large<FactorialRestPieces>(x);
+      result = look_up_factorial_rest(x);
     }
     if (any(order == 1)) {
       result = where(order == 1, small_or_large<FactorialRestSlopePieces>(x), result);

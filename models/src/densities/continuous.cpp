@@ -27,15 +27,9 @@ auto choose(const Condition& condition, const auto& if_true, const auto& if_fals
   }
 }
 
-/// Multiplies by the reciprocal, since many elements often share one scale.
-template <class T>
-T standardized(const T& y, const T& mu, const T& scale) {
-  return (y - mu) * (1 / scale);
-}
-
 constexpr auto normal = []<class T>(const T& y, const T& mu, const T& sigma) {
   const T scale = positive(sigma);
-  return (-log_sqrt_two_pi - log(scale)) - 0.5 * square(standardized(y, mu, scale));
+  return (-log_sqrt_two_pi - log(scale)) - 0.5 * square((y - mu) / scale);
 };
 
 constexpr auto lognormal = []<class T>(const T& y, const T& mu, const T& sigma) {
@@ -47,17 +41,17 @@ constexpr auto student_t = []<class T>(const T& y, const T& nu, const T& mu, con
   const T degrees = positive_or_infinite(nu);
   const T width = positive(sigma) * sqrt(degrees);
   const T peak = -lbeta(0.5 * degrees, 0.5) - log(width);
-  return peak - 0.5 * (degrees + 1) * log1p_square(standardized(y, mu, width));
+  return peak - 0.5 * (degrees + 1) * log1p_square((y - mu) / width);
 };
 
 constexpr auto cauchy = []<class T>(const T& y, const T& mu, const T& sigma) {
   const T scale = positive(sigma);
-  return (-log_pi - log(scale)) - log1p_square(standardized(y, mu, scale));
+  return (-log_pi - log(scale)) - log1p_square((y - mu) / scale);
 };
 
 constexpr auto laplace = []<class T>(const T& y, const T& mu, const T& sigma) {
   const T scale = positive(sigma);
-  return (-std::numbers::ln2 - log(scale)) - abs(standardized(y, mu, scale));
+  return (-std::numbers::ln2 - log(scale)) - abs((y - mu) / scale);
 };
 
 constexpr auto exponential = []<class T>(const T& y, const T& rate) {

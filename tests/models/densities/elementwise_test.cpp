@@ -220,6 +220,14 @@ BOOST_AUTO_TEST_CASE(large_counts_and_far_tails_keep_their_digits) {
   check_value(ours::student_t, {1e200, 3, 0, 1}, -1840.871738667524, 1e-13);
 }
 
+BOOST_AUTO_TEST_CASE(slopes_hold_at_extreme_scales) {
+  for (const double sigma : {1e-200, 1e200}) {
+    in_each_form(ours::normal, {2 * sigma, 0, sigma}, [&](const Function& f, const Array& x) {
+      BOOST_TEST(near(sb::grad(f, x), Array{-2 / sigma, 2 / sigma, 3 / sigma}));
+    });
+  }
+}
+
 BOOST_AUTO_TEST_CASE(large_dispersion_and_degrees_of_freedom_reach_their_limits) {
   const double poisson = 7 * std::log(5) - 5 - std::log(5040);
   const double normal = -2 - std::log(2 * std::numbers::pi) / 2;
