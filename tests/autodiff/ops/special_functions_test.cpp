@@ -141,7 +141,7 @@ Verdict agrees(
   using Limits = std::numeric_limits<T>;
   const Array ours = got.array();
   for (std::size_t i = 0; i < x.size(); ++i) {
-    const double want = static_cast<T>(exact(x[i]));
+    const auto want = static_cast<double>(static_cast<T>(exact(x[i])));
     const double room = units * Limits::epsilon() * std::max<double>(std::abs(want), Limits::min());
     const bool is_close = std::isfinite(want) && std::abs(ours[i] - want) <= room;
     const bool is_same = ours[i] == want || (std::isnan(ours[i]) && std::isnan(want));
@@ -181,7 +181,7 @@ template <class T>
 void check_gamma() {
   const std::vector<T> x = probes<T>();
   const auto exact_digamma = [](Wide at) {
-    return at > 0 && at < inf ? boost::math::digamma(at) : at;
+    return at > 0 && std::isfinite(at) ? boost::math::digamma(at) : at;
   };
   const auto is_positive = [](Wide at) { return at > 0; };
   BOOST_TEST(agrees(
