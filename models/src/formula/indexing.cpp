@@ -125,6 +125,10 @@ void require_enough_axes(const Tensor& array, std::span<const Subscript> subscri
 Tensor select_part(const Tensor& array, std::span<const Subscript> subscripts,
                    std::span<const Datum> values) {
   require_enough_axes(array, subscripts);
+  const bool is_one_index = subscripts.size() == 1 && subscripts[0].colons == 0 && !values.empty();
+  if (is_one_index && is_mask(values[0]) && values[0].tensor().shape() == array.shape()) {
+    return flatten(array)[flatten(values[0].tensor())];
+  }
   Selection selection(values);
   for (const Subscript& subscript : subscripts) {
     selection.add(subscript);

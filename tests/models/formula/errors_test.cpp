@@ -129,6 +129,7 @@ BOOST_AUTO_TEST_CASE(an_unknown_name_gets_the_nearest_known_one) {
   expect_fault("§sqtr(x)", "'sqrt'");
   expect_fault("§LOG(x)", "'log'");
   expect_fault("§log_sum_exp(v)", "'logsumexp'");
+  expect_fault("§normal(x, 0, 1)", "normal_lpdf(y, mu, sigma)");
   expect_fault("§std(v)", "stddev");
   expect_fault("x+§rat+rat", "Did you mean 'rate'?");
   expect_fault("§X", "Did you mean 'x'?");

@@ -155,6 +155,7 @@ BOOST_AUTO_TEST_CASE(a_list_or_a_mask_picks_along_any_axis) {
   expect("t[:,[1],:]", Array{{{2, 3}}, {{6, 7}}});
   expect("m[:,[[0,1]]]", Array{{{1, 2}}, {{4, 5}}});
   expect("v[v>25]", Array{30, 40});
+  expect("m[m>2]", Array{3, 4, 5, 6});
   expect("m[:,m[0]!=2]", Array{{1, 3}, {4, 6}});
   expect_number("sum([5,7][[x<0, x>0]])", 7);
   expect("sum(v[[]])", 0);

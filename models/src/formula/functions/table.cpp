@@ -115,6 +115,11 @@ std::string why_no_function(std::string_view name) {
   if (const Synonym* synonym = find_synonym(suggested_synonyms, name)) {
     return fmt::format("{} Did you mean {}?", missing, synonym->ours);
   }
+  for (const std::string_view suffix : {"_lpdf", "_lpmf"}) {
+    if (const Function* density = find_function(std::string(name).append(suffix))) {
+      return fmt::format("{} Did you mean its log density, {}?", missing, density->signature());
+    }
+  }
   const std::optional<std::string_view> nearest = nearest_function(name);
   // A short name is more often a variable than a slip, unless only its case is wrong.
   if (nearest && (name.size() > 2 || nearest->size() == name.size())) {
