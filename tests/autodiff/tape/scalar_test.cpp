@@ -1,3 +1,4 @@
+#include <future>
 #include <sstream>
 
 #include "support/small_stack.hpp"
