@@ -3,12 +3,14 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <switchback/tape/constraint.hpp>
 #include <switchback/tape/tensor.hpp>
 #include <vector>
 
 namespace switchback {
 
-/// Named blocks of parameters, in the order given: `Params{{"w", weights}, {"b", 0.0}}`.
+/// Named blocks of parameters, in the order given: `Params{{"w", weights}, {"sigma", 1.0,
+/// positive}}`.
 class Params {
  public:
   struct Block {
@@ -16,15 +18,26 @@ class Params {
     Tensor value;
   };
 
+  struct Declaration {
+    std::string name;
+    Tensor value;
+    Constraint constraint{};
+  };
+
   Params() = default;
-  Params(std::initializer_list<Block> blocks);
+  Params(std::initializer_list<Declaration> blocks);
 
   /// Appends a block. Throws if the name is taken.
-  void add(std::string name, Tensor value);
+  void add(std::string name, Tensor value, Constraint constraint = {});
 
   /// Throws, listing the names, if there is no such block.
   const Tensor& operator[](std::string_view name) const;
   Tensor& operator[](std::string_view name);
+
+  [[nodiscard]] Constraint constraint(std::string_view name) const;
+  /// Replaces the block's constraint; `{}` sets it free.
+  void constrain(std::string_view name, Constraint constraint);
+  [[nodiscard]] bool has_constraints() const { return !constraints_.empty(); }
 
   [[nodiscard]] bool contains(std::string_view name) const;
   /// The number of blocks.
@@ -34,11 +47,14 @@ class Params {
 
   /// The blocks' values, in order.
   [[nodiscard]] std::vector<Tensor> values() const;
-  /// The same names with other values, one for each block.
+  /// The same names and constraints with other values, one for each block.
   [[nodiscard]] Params with_values(std::vector<Tensor> values) const;
 
  private:
+  [[nodiscard]] std::size_t position_of(std::string_view name) const;
+
   std::vector<Block> blocks_;
+  std::vector<Constraint> constraints_;  ///< of the blocks up to the last that has one
 };
 
 std::string to_string(const Params& params);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <switchback/optim/constrained.hpp>
 #include <switchback/optim/mean_over.hpp>
 #include <switchback/optim/methods.hpp>
 #include <switchback/optim/problem.hpp>
@@ -46,10 +47,8 @@ Problem flat_problem(Goal goal, F& objective, const Flat<X>& flat) {
 }
 
 template <class F, Point X, class O>
-Result<ResultFor<X>> optimize(Goal goal, F& objective, const X& start, const Method& method,
-                              const O& options) {
-  static_assert(OverExamples<F> || !std::same_as<O, BatchOptions>,
-                "mini-batches need an objective made by mean_over(n, f)");
+Result<ResultFor<X>> optimize_freely(Goal goal, F& objective, const X& start, const Method& method,
+                                     const O& options) {
   const Flat<X> flat(start);
   FlatResult found = optimize(flat_problem(goal, objective, flat), method, options);
   Result<ResultFor<X>> result{found, flat.restore(found.x), flat.restore(found.gradient)};
@@ -58,6 +57,28 @@ Result<ResultFor<X>> optimize(Goal goal, F& objective, const X& start, const Met
     result.history.push_back({flat.restore(std::exchange(x, {})), value, largest_gradient, step});
   }
   return result;
+}
+
+template <class F>
+ParamsProblem params_problem(Goal goal, F& objective, const Params& start) {
+  if constexpr (OverExamples<F>) {
+    return {std::ref(objective.batch_mean), start, goal, objective.examples};
+  } else {
+    return {[&](Params& point, const Tensor& /*rows*/) { return objective(point); }, start, goal};
+  }
+}
+
+template <class F, Point X, class O>
+Result<ResultFor<X>> optimize(Goal goal, F& objective, const X& start, const Method& method,
+                              const O& options) {
+  static_assert(OverExamples<F> || !std::same_as<O, BatchOptions>,
+                "mini-batches need an objective made by mean_over(n, f)");
+  if constexpr (std::same_as<X, Params>) {
+    if (start.has_constraints()) {
+      return optimize(params_problem(goal, objective, start), method, options);
+    }
+  }
+  return optimize_freely(goal, objective, start, method, options);
 }
 
 }  // namespace detail

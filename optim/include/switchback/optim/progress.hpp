@@ -49,6 +49,8 @@ class Callback {
     }
   }
 
+  explicit operator bool() const { return static_cast<bool>(function_); }
+
   Next operator()(const Progress& progress) {
     return function_ ? function_(progress) : Next::proceed;
   }
