@@ -9,7 +9,14 @@ namespace {
 
 class Fuser {
  public:
-  explicit Fuser(const Graph& graph) : graph_(graph), uses_(graph.use_counts()) {}
+  explicit Fuser(const Graph& graph)
+      : graph_(graph), uses_(graph.use_counts()), sums_(graph.size()) {
+    for (const Instruction& instruction : graph.instructions) {
+      if (instruction.op == &ops::sum) {
+        ++sums_[instruction.operands[0]];
+      }
+    }
+  }
 
   void fuse_into(Instruction& user) const {
     if (user.op == &ops::sum) {
@@ -22,20 +29,21 @@ class Fuser {
   }
 
  private:
-  [[nodiscard]] bool is_lone_product(ValueId id) const {
+  [[nodiscard]] bool is_product(ValueId id) const {
     const Op* op = graph_[id].op;
-    return uses_[id] == 1 && is_floating(graph_[id].dtype) &&
+    return is_floating(graph_[id].dtype) &&
            (op == &ops::multiply || op == &ops::square || op == &ops::chain);
   }
 
   /// A product that is broadcast is cheaper on its own.
   [[nodiscard]] bool fits(ValueId id, const Instruction& user) const {
-    return is_lone_product(id) && graph_[id].shape == user.shape;
+    return uses_[id] == 1 && is_product(id) && graph_[id].shape == user.shape;
   }
 
+  /// Multiplying again in each sum is cheaper than storing the product.
   void into_sum(Instruction& sum) const {
-    if (is_lone_product(sum.operands[0])) {
-      const Instruction& term = graph_[sum.operands[0]];
+    if (const ValueId id = sum.operands[0]; is_product(id) && uses_[id] == sums_[id]) {
+      const Instruction& term = graph_[id];
       sum.op = term.op == &ops::chain ? &ops::sum_of_chains : &ops::sum_of_products;
       sum.operands = {term.operands[0], term.operands.back()};
     }
@@ -67,6 +75,7 @@ class Fuser {
 
   const Graph& graph_;
   std::vector<std::size_t> uses_;
+  std::vector<std::size_t> sums_;  ///< how many of each value's uses are sums
 };
 
 }  // namespace
