@@ -94,7 +94,11 @@ struct Rules<Formula, std::index_sequence<I...>> {
       const double slope_a = slope_along<0>(op, linked_a, result, constants);
       const double slope_b = slope_along<1>(op, linked_b, result, constants);
       if (std::isfinite(slope_a + slope_b)) {
-        return ScalarAccess::record(op, result, linked_a, slope_a, linked_b, slope_b);
+        const Scalar y = ScalarAccess::record(op, result, linked_a, slope_a, linked_b, slope_b);
+        if (scalar_cursor.records_slopes) [[unlikely]] {
+          Tape::of_this_thread().scalars().record_slopes(op, y, {a, b}, {0, 1});
+        }
+        return y;
       }
     }
     return apply_to_scalars(op, a, b, {});

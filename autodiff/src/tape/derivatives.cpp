@@ -13,7 +13,7 @@
 #include <switchback/tape/recording.hpp>
 
 #include "ops/internal.hpp"
-#include "tape/sweep.hpp"
+#include "tape/scalar_replay.hpp"
 
 namespace switchback::detail {
 namespace {
@@ -24,18 +24,32 @@ Blocks gradient(const BlockFunction& objective, const Blocks& x) {
   return recording.differentiate(result, Wanted::gradients).gradients;
 }
 
-/// The shape and type of the outputs. Nothing is computed that `function` does not read.
-Tensor ones_like_outputs(const BlockFunction& function, const Blocks& x) {
-  Shape shape;
-  DType dtype = DType::float64;
-  {
-    Recording recording;
-    const Tensor outputs = function(recording.watch(x));
-    shape = outputs.shape();
-    dtype = is_floating(outputs.dtype()) ? outputs.dtype() : dtype;
+void require_same_shape(std::string_view operation, const Tensor& vector, const Tensor& like) {
+  if (vector.shape() != like.shape()) {
+    throw Error(fmt::format("{}: the vector has the shape {}, but it must have the shape {}.",
+                            operation, to_string(vector.shape()), to_string(like.shape())));
   }
-  return broadcast(number(dtype, 1), shape);
 }
+
+Blocks float64_direction(std::string_view operation, Blocks direction, const Blocks& x) {
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    require_same_shape(operation, direction[i], x[i]);
+    direction[i] = cast<double>(std::move(direction[i]));
+  }
+  return direction;
+}
+
+/// The shape and the floating type of a function's outputs.
+struct Form {
+  explicit Form(const Tensor& outputs)
+      : shape(outputs.shape()),
+        dtype(is_floating(outputs.dtype()) ? outputs.dtype() : DType::float64) {}
+
+  [[nodiscard]] Tensor ones() const { return broadcast(number(dtype, 1), shape); }
+
+  Shape shape;
+  DType dtype;
+};
 
 /// v' J is linear in v, so its gradient with respect to v, along a direction, is J times that.
 Tensor jvp_at(const BlockFunction& function, const Blocks& x, const Blocks& direction,
@@ -65,13 +79,21 @@ Blocks unit_vector(const Blocks& like, std::size_t position) {
 /// recordings.
 class Table {
  public:
-  Table(const Shape& rows, const Shape& columns) : shape_(rows), columns_(element_count(columns)) {
+  using Line = std::function<std::optional<Blocks>(std::size_t)>;
+
+  Table(const Shape& rows, const Shape& columns)
+      : shape_(rows), rows_(element_count(rows)), columns_(element_count(columns)) {
     std::ranges::for_each(columns, [&](std::size_t extent) { shape_.push_back(extent); });
     elements_.resize(element_count(shape_));
   }
 
-  void set_row(std::size_t row, const Blocks& blocks) { set(row * columns_, 1, blocks); }
-  void set_column(std::size_t column, const Blocks& blocks) { set(column, columns_, blocks); }
+  /// These stop, and return false, at the first line that has no answer.
+  bool fill_rows(const Line& line) { return fill(line, rows_, columns_, 1); }
+  bool fill_cheaper_way(const Line& row, const Line& column) {
+    constexpr std::size_t rows_for_a_column = 2;  // in time
+    return rows_ <= rows_for_a_column * columns_ ? fill_rows(row)
+                                                 : fill(column, columns_, 1, columns_);
+  }
 
   [[nodiscard]] Tensor tensor(const Blocks& x) const {
     const auto is_single = [](const Tensor& block) { return block.dtype() == DType::float32; };
@@ -81,6 +103,17 @@ class Table {
   }
 
  private:
+  bool fill(const Line& line, std::size_t count, std::size_t line_stride, std::size_t stride) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::optional<Blocks> blocks = line(i);
+      if (!blocks) {
+        return false;
+      }
+      set(i * line_stride, stride, *blocks);
+    }
+    return true;
+  }
+
   void set(std::size_t position, std::size_t stride, const Blocks& blocks) {
     for (const Tensor& block : blocks) {
       for (const Scalar element : scalars(block)) {
@@ -91,6 +124,7 @@ class Table {
   }
 
   Shape shape_;
+  std::size_t rows_;
   std::size_t columns_;
   std::vector<Scalar> elements_;
 };
@@ -100,11 +134,7 @@ class Table {
 Tensor weighted_sum(std::string_view operation, const Blocks& values, const Blocks& weights) {
   Tensor total;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (weights[i].shape() != values[i].shape()) {
-      throw Error(fmt::format("{}: the vector has the shape {}, but it must have the shape {}.",
-                              operation, to_string(weights[i].shape()),
-                              to_string(values[i].shape())));
-    }
+    require_same_shape(operation, weights[i], values[i]);
     const Tensor weight =
         cast(weights[i], is_floating(values[i].dtype()) ? values[i].dtype() : DType::float64);
     // A constant weight of zero does not select its value, so that a pole there spoils nothing.
@@ -121,7 +151,15 @@ Blocks vjp(const BlockFunction& function, const Blocks& x, const Tensor& weights
 }
 
 Tensor jvp(const BlockFunction& function, const Blocks& x, const Blocks& direction) {
-  return jvp_at(function, x, direction, ones_like_outputs(function, x));
+  std::optional<ScalarReplay> replay(std::in_place, function, x, ScalarReplay::Order::first);
+  if (replay->applies()) {
+    if (const auto product = replay->jvp(float64_direction("jvp", direction, x))) {
+      return product->front();
+    }
+  }
+  const Form outputs(replay->outputs());
+  replay.reset();
+  return jvp_at(function, x, direction, outputs.ones());
 }
 
 Blocks hvp(const BlockFunction& objective, const Blocks& x, const Blocks& direction) {
@@ -129,26 +167,46 @@ Blocks hvp(const BlockFunction& objective, const Blocks& x, const Blocks& direct
       [&](const Blocks& at) { return weighted_sum("hvp", gradient(objective, at), direction); }, x);
 }
 
+Blocks hvp_of_scalars(const BlockFunction& objective, const Blocks& x, const Blocks& direction) {
+  if (const ScalarReplay replay(objective, x, ScalarReplay::Order::second); replay.applies()) {
+    require_one_number(replay.outputs());
+    if (std::optional<Blocks> product = replay.hvp(float64_direction("hvp", direction, x))) {
+      return std::move(*product);
+    }
+  }
+  return hvp(objective, x, direction);
+}
+
 Tensor jacobian(const BlockFunction& function, const Blocks& x, const Shape& columns) {
-  constexpr std::size_t rows_for_a_column = 2;  // in time
-  const Tensor ones = ones_like_outputs(function, x);
-  Table table(ones.shape(), columns);
-  if (ones.size() <= rows_for_a_column * element_count(columns)) {
-    for (std::size_t row = 0; row < ones.size(); ++row) {
-      table.set_row(row, vjp(function, x, unit_vector({ones}, row)[0]));
-    }
-  } else {
-    for (std::size_t column = 0; column < element_count(columns); ++column) {
-      table.set_column(column, {jvp_at(function, x, unit_vector(x, column), ones)});
-    }
+  std::optional<ScalarReplay> replay(std::in_place, function, x, ScalarReplay::Order::first);
+  const Form outputs(replay->outputs());
+  Table table(outputs.shape, columns);
+  const bool is_replayed =
+      replay->applies() && table.fill_cheaper_way([&](std::size_t row) { return replay->row(row); },
+                                                  [&](std::size_t column) {
+                                                    return replay->jvp(unit_vector(x, column));
+                                                  });
+  replay.reset();
+  if (!is_replayed) {
+    const Tensor ones = outputs.ones();
+    table.fill_cheaper_way(
+        [&](std::size_t row) { return vjp(function, x, unit_vector({ones}, row)[0]); },
+        [&](std::size_t column) {
+          return Blocks{jvp_at(function, x, unit_vector(x, column), ones)};
+        });
   }
   return table.tensor(x);
 }
 
 Tensor hessian(const BlockFunction& objective, const Blocks& x, const Shape& columns) {
+  std::optional<ScalarReplay> replay(std::in_place, objective, x, ScalarReplay::Order::second);
+  require_one_number(replay->outputs());
   Table table(columns, columns);
-  for (std::size_t row = 0; row < element_count(columns); ++row) {
-    table.set_row(row, hvp(objective, x, unit_vector(x, row)));
+  const auto replayed_row = [&](std::size_t row) { return replay->hvp(unit_vector(x, row)); };
+  const bool is_replayed = replay->applies() && table.fill_rows(replayed_row);
+  replay.reset();
+  if (!is_replayed) {
+    table.fill_rows([&](std::size_t row) { return hvp(objective, x, unit_vector(x, row)); });
   }
   return table.tensor(x);
 }

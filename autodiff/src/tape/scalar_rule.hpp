@@ -21,8 +21,9 @@ struct ScalarRule {
 };
 
 /// Whether an operand whose slope is zero was not selected at all.
-constexpr bool may_skip(const Op& op, std::size_t operand) {
-  return op.flow == Flow::selects || (op.flow == Flow::chains && operand == 1);
+inline bool may_skip(const Op& op, std::size_t operand) {
+  return op.flow == Flow::selects ||
+         (op.flow == Flow::chains && operand == 1 && !scalar_cursor.records_slopes);
 }
 
 }  // namespace switchback::detail

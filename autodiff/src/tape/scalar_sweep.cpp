@@ -1,20 +1,8 @@
 #include "tape/scalar_sweep.hpp"
 
-#include <bit>
 #include <cmath>
 
 namespace switchback::detail {
-namespace {
-
-/// The adjoint of a record that the result does not use. Adding 0.0 to each term keeps arithmetic
-/// from producing it.
-constexpr double unused = -0.0;
-
-bool is_unused(double adjoint) {
-  return std::bit_cast<std::uint64_t>(adjoint) == std::bit_cast<std::uint64_t>(unused);
-}
-
-}  // namespace
 
 void accumulate(std::optional<ScalarAdjoint>& total, ScalarAdjoint part) {
   if (total) {
@@ -28,7 +16,7 @@ NumericScalarSweep::NumericScalarSweep(Tape& tape)
       level_(tape.depth()),
       next_(tape_.count(level_)),
       adjoints_(tape_.adjoints(level_)) {
-  adjoints_.assign(next_, unused);
+  adjoints_.assign(next_, unused_adjoint);
 }
 
 void NumericScalarSweep::add(Scalar x, ScalarAdjoint adjoint) {
@@ -63,15 +51,15 @@ void NumericScalarSweep::run_back_to(const Barrier* barrier) {
     if (is_unused(adjoint)) {
       continue;
     }
-    const auto& [operands, slopes] = records[index];
-    double to_first = adjoint * slopes[0];
-    double to_second = adjoint * slopes[1];
+    const ScalarRecord& record = records[index];
+    double to_first = adjoint * record.slopes[0];
+    double to_second = adjoint * record.slopes[1];
     if (std::isunordered(to_first, to_second)) [[unlikely]] {
       to_first = careful_product(adjoint, index, 0);
       to_second = careful_product(adjoint, index, 1);
     }
-    adjoints[operands[0]] += to_first + 0.0;
-    adjoints[operands[1]] += to_second + 0.0;
+    adjoints[record.operand(0)] += to_first + 0.0;
+    adjoints[record.operand(1)] += to_second + 0.0;
   }
 }
 

@@ -1,12 +1,21 @@
 // The reverse sweep over Scalars, in two forms with one interface.
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <vector>
 
 #include "tape/tape.hpp"
 
 namespace switchback::detail {
+
+/// The adjoint of a record that the result does not use. Adding 0.0 to each term keeps arithmetic
+/// from producing it.
+inline constexpr double unused_adjoint = -0.0;
+
+inline bool is_unused(double adjoint) {
+  return std::bit_cast<std::uint64_t>(adjoint) == std::bit_cast<std::uint64_t>(unused_adjoint);
+}
 
 struct ScalarAdjoint {
   Scalar value;

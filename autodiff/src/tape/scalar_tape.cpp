@@ -55,7 +55,13 @@ void ScalarTape::end_recording(std::uint64_t first_sequence) noexcept {
   if (--depth_ <= 1) {
     log_.clear();
   }
-  if (depth_ == 0 && std::max(log_.capacity(), reads_.capacity()) > kept_entries) {
+  if (depth_ == 0) {
+    scalar_cursor.records_slopes = false;
+    slopes_.clear();
+  }
+  if (depth_ == 0 &&
+      std::max({log_.capacity(), reads_.capacity(), slopes_.capacity()}) > kept_entries) {
+    slopes_ = std::vector<Slopes>();
     log_ = std::vector<Operation>();
     reads_ = std::vector<Read>();
   }
@@ -123,6 +129,7 @@ Scalar ScalarTape::record(const Op& op, const ScalarOperands& operands, std::uin
   const auto slope = [&](double adjoint, std::size_t k) {
     return op.scalar->pullback(adjoint, value, constants, k);
   };
+  std::array<std::size_t, 2> linked{};
   std::size_t side = 0;
   for (std::size_t k = 0; k < op.arity; ++k) {
     const std::optional<Scalar> own = places[k].level == level ? slope(1, k) : std::nullopt;
@@ -131,7 +138,8 @@ Scalar ScalarTape::record(const Op& op, const ScalarOperands& operands, std::uin
       if (!std::isfinite(own->item()) && slope(0, k) != 0) {
         levels_[level - 1].poles.push_back(2 * end.count + side);
       }
-      record.operands.at(side) = places[k].index;
+      linked.at(side) = k;
+      record.links.at(side) = places[k].index;
       record.slopes.at(side++) = own->item();
     }
   }
@@ -140,7 +148,29 @@ Scalar ScalarTape::record(const Op& op, const ScalarOperands& operands, std::uin
   if (depth_ > 1) {
     log_.push_back({&op, result, operands, level, sequence});
   }
+  if (scalar_cursor.records_slopes) {
+    record_slopes(op, result, operands, linked);
+  }
   return result;
+}
+
+void ScalarTape::record_slopes(const Op& op, Scalar result, const ScalarOperands& operands,
+                               std::array<std::size_t, 2> linked) {
+  const auto [level, index] = place(result);
+  if (level != 1 || (!slopes_.empty() && slopes_.back().record == index)) {
+    return;
+  }
+  Slopes recorded{index, {index, index}};
+  scalar_cursor.records_slopes = false;
+  for (std::size_t side = 0; side < linked.size(); ++side) {
+    if (records(level)[index].operand(side) != index) {
+      const ScalarPlace slope =
+          place(op.scalar->pullback(1, result, operands, linked[side]).value());
+      recorded.slopes[side] = slope.level == level ? slope.index : index;
+    }
+  }
+  scalar_cursor.records_slopes = true;
+  slopes_.push_back(recorded);
 }
 
 std::uint64_t ScalarTape::record(Read read) {

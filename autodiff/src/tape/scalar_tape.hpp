@@ -40,6 +40,12 @@ class ScalarTape {
     std::uint64_t sequence;
   };
 
+  /// The records that hold a record's slopes as values; the record itself for a constant slope.
+  struct Slopes {
+    std::uint32_t record;
+    std::array<std::uint32_t, 2> slopes;
+  };
+
   ScalarTape() = default;
   ScalarTape(const ScalarTape&) = delete;
   ScalarTape& operator=(const ScalarTape&) = delete;
@@ -65,6 +71,11 @@ class ScalarTape {
 
   [[nodiscard]] const std::vector<Read>& reads() const { return reads_; }
   [[nodiscard]] const std::vector<Operation>& log() const { return log_; }
+  /// Records the slopes of `result`, whose record's two sides stand for the operands `linked`.
+  void record_slopes(const Op& op, Scalar result, const ScalarOperands& operands,
+                     std::array<std::size_t, 2> linked);
+  [[nodiscard]] const std::vector<Slopes>& recorded_slopes() const { return slopes_; }
+
   /// Memory for a sweep of `level`, kept between calls.
   std::vector<double>& adjoints(std::uint32_t level) { return levels_[level - 1].adjoints; }
 
@@ -89,6 +100,7 @@ class ScalarTape {
   std::uint32_t depth_ = 0;
   std::vector<Read> reads_;
   std::vector<Operation> log_;
+  std::vector<Slopes> slopes_;
 };
 
 }  // namespace switchback::detail

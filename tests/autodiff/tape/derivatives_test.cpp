@@ -107,6 +107,43 @@ BOOST_AUTO_TEST_CASE(the_third_derivative_of_a_product_is_right_at_the_origin) {
   BOOST_TEST(same(third([](const Tensor& x) { return x(0) * x(1) * x(2); }), want));
 }
 
+BOOST_AUTO_TEST_CASE(scalar_code_is_recorded_once_for_a_whole_hessian_or_jacobian) {
+  int calls = 0;
+  const auto terms = [&](const auto& a, const auto& b, const auto& c) {
+    ++calls;
+    auto total = a * a * b / (c + 2) - 3 / b + a / 4;
+    for (int i = 0; i < 600; ++i) {  // past the tape's first allocation
+      total = 0.5 * sin(total * c) + pow(a, b) * maximum(b, c) - chain(a - 0.7, exp(c)) / b;
+    }
+    return total;
+  };
+  const auto on_scalars = [&](const std::vector<sb::Scalar>& x) { return terms(x[0], x[1], x[2]); };
+  const auto on_tensors = [&](const Tensor& x) { return terms(x[0], x[1], x[2]); };
+  const std::vector point{0.7, 1.3, 0.4};
+  const Array want = sb::hessian(on_tensors, Array{0.7, 1.3, 0.4});
+  const Array slopes = sb::grad(on_tensors, Array{0.7, 1.3, 0.4});
+
+  calls = 0;
+  BOOST_TEST(near(sb::hessian(on_scalars, point), want, 1e-12));
+  BOOST_TEST(
+      near(sb::hvp(on_scalars, point, std::vector{0.0, 2.0, 0.0})[2], 2 * want(2, 1), 1e-12));
+  BOOST_TEST(near(sb::jacobian(on_scalars, point), slopes, 1e-12));
+  const auto many = [&](const auto& x) { return std::vector(7, on_scalars(x)); };
+  BOOST_TEST(near(sb::jacobian(many, point), sb::broadcast(slopes, {7, 3}), 1e-12));
+  BOOST_TEST(calls == 4);
+}
+
+BOOST_AUTO_TEST_CASE(scalar_code_keeps_the_rules_for_poles_in_every_derivative) {
+  using Scalars = std::vector<sb::Scalar>;
+  const auto roots = [](const Scalars& x) {
+    return Scalars{sqrt(x[0]), sqrt(x[1]), x[1], 3, sqrt(maximum(x[1] - 9, 0))};
+  };
+  BOOST_TEST(same(sb::jacobian(roots, std::vector{0.0, 4.0}),
+                  Array{{inf, 0}, {0, 0.25}, {0, 1}, {0, 0}, {0, 0}}));
+  const auto logistic = [](sb::Scalar x) { return x * x + 1 / (1 + exp(-x)); };
+  BOOST_TEST(sb::hvp(logistic, -800.0, 1.0) == 2);
+}
+
 BOOST_AUTO_TEST_CASE(params_count_as_one_vector) {
   const Params point{{"a", 2.0}, {"v", Array{3, 5}}};
   const auto objective = [](const Params& p) { return square(p["a"]) * sum(p["v"]); };

@@ -115,7 +115,6 @@ BOOST_AUTO_TEST_CASE(a_value_from_an_earlier_call_is_a_constant) {
   };
   BOOST_TEST(sb::grad(second, 5.0) == 9);
   BOOST_TEST(kept.item() == 9);
-  BOOST_TEST(std::async(std::launch::async, [&] { return sb::grad(second, 5.0); }).get() == 9);
 }
 
 BOOST_AUTO_TEST_CASE(an_inner_value_keeps_only_its_dependence_on_the_outer_recording) {

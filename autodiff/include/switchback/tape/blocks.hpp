@@ -15,6 +15,8 @@ using BlockFunction = std::function<Tensor(Blocks)>;
 Blocks vjp(const BlockFunction& function, const Blocks& x, const Tensor& weights);
 Tensor jvp(const BlockFunction& function, const Blocks& x, const Blocks& direction);
 Blocks hvp(const BlockFunction& objective, const Blocks& x, const Blocks& direction);
+/// The same, for an objective that is likely to use nothing but Scalars.
+Blocks hvp_of_scalars(const BlockFunction& objective, const Blocks& x, const Blocks& direction);
 /// With one column for each element of `x`, laid out in the shape `columns`.
 Tensor jacobian(const BlockFunction& function, const Blocks& x, const Shape& columns);
 Tensor hessian(const BlockFunction& objective, const Blocks& x, const Shape& columns);

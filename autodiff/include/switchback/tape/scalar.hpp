@@ -73,7 +73,7 @@ class Scalar {
   }
 
   friend Scalar operator*(Scalar a, Scalar b) {
-    return record(ops::multiply, a.value_ * b.value_, a, b.value_, b, a.value_);
+    return record<Curve::product>(ops::multiply, a.value_ * b.value_, a, b.value_, b, a.value_);
   }
 
   friend Scalar operator/(Scalar a, Scalar b) {
@@ -81,7 +81,8 @@ class Scalar {
       return detail::apply_to_scalars(ops::divide, a, b, {});
     }
     const double quotient = a.value_ / b.value_;
-    return record(ops::divide, quotient, a, 1 / b.value_, b, b.id_ == 0 ? 0 : -quotient / b.value_);
+    return record<Curve::quotient>(ops::divide, quotient, a, 1 / b.value_, b,
+                                   b.id_ == 0 ? 0 : -quotient / b.value_);
   }
 
   friend Scalar operator-(Scalar x) { return record(ops::negate, -x.value_, x, -1, {}, 0); }
@@ -99,6 +100,8 @@ class Scalar {
  private:
   friend struct detail::ScalarAccess;
 
+  enum class Curve : std::uint8_t { none, product, quotient };
+
   constexpr Scalar(double value, std::uint64_t id) : value_(value), id_(id) {}
 
   static Scalar only_element(const Tensor& tensor);
@@ -109,6 +112,7 @@ class Scalar {
     return (a.id_ == 0 || b.id_ == 0) && ((a.id_ | b.id_) == 0 || detail::scalar_cursor.limit != 0);
   }
 
+  template <Curve Kind = Curve::none>
   static Scalar record(const Op& op, double value, Scalar a, double slope_a, Scalar b,
                        double slope_b) {
     if ((a.id_ | b.id_) == 0) {
@@ -121,8 +125,12 @@ class Scalar {
     if (from_a > next || from_b > next || next >= tape.limit) [[unlikely]] {
       return detail::apply_to_scalars(op, a, b, {});
     }
-    tape.records[next] = {{static_cast<std::uint32_t>(from_a), static_cast<std::uint32_t>(from_b)},
-                          {slope_a, slope_b}};
+    const auto link = [](std::uint64_t index, bool is_curved) {
+      return static_cast<std::uint32_t>(index) | (is_curved ? detail::ScalarRecord::curved : 0);
+    };
+    tape.records[next] = {
+        {link(from_a, Kind == Curve::product), link(from_b, Kind == Curve::quotient)},
+        {slope_a, slope_b}};
     tape.count = next + 1;
     return {value, tape.first_id + next};
   }
@@ -138,7 +146,7 @@ struct ScalarAccess {
   static constexpr double value(Scalar x) { return x.value_; }
   static constexpr std::uint64_t id(Scalar x) { return x.id_; }
   static constexpr Scalar make(double value, std::uint64_t id) { return {value, id}; }
-  static constexpr auto record = &Scalar::record;
+  static constexpr auto record = &Scalar::record<>;
 };
 
 }  // namespace detail
