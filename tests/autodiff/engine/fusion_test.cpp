@@ -92,7 +92,8 @@ BOOST_AUTO_TEST_CASE(random_gradients_match_differences_along_a_direction) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(any_number_of_threads_gives_the_same_bits) {
+BOOST_AUTO_TEST_CASE(any_number_of_threads_gives_the_same_bits,
+                     *boost::unit_test::label("threads")) {
   for (std::uint64_t seed = 4000; seed < 4040; ++seed) {
     const RandomObjective objective(seed, 60'001, sb::DType::float64);
     const Params serial = gradient_on_threads(1, objective);
@@ -103,7 +104,8 @@ BOOST_AUTO_TEST_CASE(any_number_of_threads_gives_the_same_bits) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(windows_that_overlap_add_up_at_any_distance) {
+BOOST_AUTO_TEST_CASE(windows_that_overlap_add_up_at_any_distance,
+                     *boost::unit_test::label("threads")) {
   constexpr std::size_t size = 2'000'000;
   constexpr std::size_t length = size / 2;
   const Tensor ones = Array(xt::ones<double>({size}));

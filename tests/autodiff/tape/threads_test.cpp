@@ -1,4 +1,4 @@
-// ThreadSanitizer watches the tests whose names hold "thread".
+// `./dev sanitize` runs the tests with the label "threads" under the thread sanitizer.
 #include <future>
 #include <thread>
 
@@ -8,7 +8,7 @@
 using namespace support;
 using sb::Scalar;
 
-BOOST_AUTO_TEST_SUITE(threads)
+BOOST_AUTO_TEST_SUITE(threads, *boost::unit_test::label("threads"))
 
 BOOST_AUTO_TEST_CASE(threads_share_data_with_no_set_up) {
   const Tensor pending = sin(sb::Random(1).normal({3000, 4}));
