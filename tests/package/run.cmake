@@ -22,3 +22,4 @@ run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${SCRATCH}/build -G ${GENER
     -Dxtensor_DIR=${xtensor_DIR} -Dfmt_DIR=${fmt_DIR})
 run(${CMAKE_COMMAND} --build ${SCRATCH}/build)
 run(${SCRATCH}/build/core)
+run(${SCRATCH}/build/objectives)

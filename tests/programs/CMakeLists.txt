@@ -25,7 +25,8 @@ add_test(NAME package COMMAND ${CMAKE_COMMAND}
          -P ${PROJECT_SOURCE_DIR}/tests/package/run.cmake)
 
 # Never built: it gives lint a compile command for the user's project.
-add_library(package_sources OBJECT EXCLUDE_FROM_ALL ../package/core.cpp)
+file(GLOB package_sources CONFIGURE_DEPENDS ../package/*.cpp)
+add_library(package_sources OBJECT EXCLUDE_FROM_ALL ${package_sources})
 target_link_libraries(package_sources PRIVATE Switchback::switchback)
 switchback_own_flags(package_sources)
 
@@ -48,6 +49,10 @@ function(switchback_test_example name expected_output)
 endfunction()
 
 if(SWITCHBACK_EXAMPLES)
+  switchback_test_example(constrained_likelihood
+    "^converged.*weight {0.(29|3[01]).*mean   {-(1.9|2.0).*sigma  {0.(4[89]|5[012]), 1.[45]")
+  switchback_test_example(custom_op "\npass")
+  switchback_test_example(ode_fit "^converged.*fitted rates 1.1000, 0.8000, 1.3000")
   switchback_test_example(rosenbrock "L-BFGS\nconverged")
   switchback_test_example(three_verdicts "^pass.*\nfail.*\nundecided.*kink")
   switchback_test_example(gaussian_process "^converged.*noise 0\\.(08|09|10|11|12)\n")
