@@ -8,6 +8,7 @@
 #include <switchback/format.hpp>
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/cast.hpp>
+#include <switchback/ops/clip.hpp>
 #include <switchback/ops/comparison.hpp>
 #include <switchback/ops/creation.hpp>
 #include <switchback/ops/diagonal.hpp>

@@ -30,10 +30,13 @@ struct ExpShifted : Formula<ExpShifted, 2> {
 
 /// largest + log(total), the last step of logsumexp. The total is at least 1, unless all the terms
 /// are -inf; the slope then stays finite, so that those terms get zero.
-struct LogShifted : Formula<LogShifted, 2> {
-  static constexpr unsigned cost = 16;
-  static HWY_INLINE auto value(auto total, auto largest) { return largest + log(total); }
-  static auto pullback_a(auto& g, auto& /*y*/, auto& total, auto& /*largest*/) {
+/// `rest` is the total without its term of 1, whose digits that term would round away.
+struct LogShifted : Formula<LogShifted, 3> {
+  static constexpr unsigned cost = 20;
+  static HWY_INLINE auto value(auto total, auto largest, auto rest) {
+    return largest + log1p(where(total < 2, rest, total - 1));
+  }
+  static auto pullback_a(auto& g, auto& /*y*/, auto& total, auto&...) {
     return chain(g, 1 / where(total, total, 1));
   }
   static auto pullback_b(auto& g, auto&...) { return g; }

@@ -102,9 +102,11 @@ Tensor logsumexp(Tensor x, const Axes& axes, Dims dims) {
   const AxisSet set = resolve_axes("logsumexp", axes, x.shape());
   x = as_floating(std::move(x));
   const Tensor largest = fold(ops::amax, detach(x), set, Dims::keep);
-  Tensor total = fold(ops::sum, detail::apply(ops::exp_shifted, std::move(x), largest), set, dims);
+  const Tensor terms = detail::apply(ops::exp_shifted, std::move(x), largest);
+  Tensor total = fold(ops::sum, terms, set, dims);
+  Tensor rest = fold(ops::sum, terms * (terms < 1), set, dims);
   Tensor shift = detail::reshaped(largest, total.shape());
-  return detail::apply(ops::log_shifted, std::move(total), std::move(shift));
+  return detail::apply(ops::log_shifted, std::move(total), std::move(shift), std::move(rest));
 }
 
 }  // namespace switchback

@@ -147,6 +147,8 @@ BOOST_AUTO_TEST_CASE(logsumexp_has_its_limits_at_infinity) {
   check_gradient_is(total, {inf, 1}, {1, 0});
   check_gradient_is(total, {-inf, -inf}, {0, 0});
   BOOST_TEST(near(total(Array{1000, 999}), 1000 + std::log1p(std::exp(-1))));
+  BOOST_TEST(near(total(Array{-50, 0}), std::exp(-50)));
+  BOOST_TEST(near(total(Array{0, 0, -50}), std::log(2)));
   BOOST_TEST(same(total(Array{inf, 1}), inf));
   BOOST_TEST(same(total(Array{-inf, -inf}), -inf));
   BOOST_TEST(same(total(Array{1, not_a_number}), not_a_number));

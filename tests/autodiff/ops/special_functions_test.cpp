@@ -393,6 +393,8 @@ BOOST_AUTO_TEST_CASE(piecewise_functions_pass_on_what_they_select) {
   const Both clipped = [](auto x, auto high) { return clip(x, 0, high); };
   check_at(clipped, {1, 1}, 1, {0.5, 0.5});
   check_at(clipped, {0, 1}, 0, {0.5, 0});
+  check_at([](auto x, auto both) { return clip(x, both, both); }, {2, 2}, 2, {0, 1});
+  check_at([](auto x, auto) { return clip(x, 2, 2); }, {2}, 2, {0});
   check_at(clipped, {3, 1}, 1, {0, 1});
   check_at([](auto x, auto) { return sqrt(clip(x, 0, 1)); }, {-2}, 0, {0});
   check_at([](auto x, auto) { return x * floor(x) + round(sqrt(x - 2.5)); }, {2.5}, 5, {2});

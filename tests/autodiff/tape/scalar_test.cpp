@@ -1,4 +1,3 @@
-#include <future>
 #include <sstream>
 
 #include "support/small_stack.hpp"

@@ -42,14 +42,6 @@ auto minimum(A&& a, B&& b) {
   return detail::apply(ops::minimum, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// x, moved into [low, high]. Where low > high it is high.
-template <class X, class L, class H>
-requires OperandsOrNumbers<X, L, H>
-auto clip(X&& x, L&& low, H&& high) {
-  auto raised = detail::apply(ops::maximum, std::forward<X>(x), std::forward<L>(low));
-  return detail::apply(ops::minimum, std::move(raised), std::forward<H>(high));
-}
-
 template <Value X>
 auto relu(X x) {
   return maximum(std::move(x), 0);
