@@ -49,6 +49,22 @@ BOOST_AUTO_TEST_CASE(bounds_clip_the_minimum_and_leave_one_inside_alone) {
   BOOST_TEST(projects_to(target, start, sb::interval(-inf, inf), target));
 }
 
+BOOST_AUTO_TEST_CASE(a_distant_bound_costs_no_digits) {
+  const auto valley = [](const Params& p) {
+    return square(1 - p["x"][0]) + 100 * square(p["x"][1] - square(p["x"][0]));
+  };
+  for (const sb::Constraint wide :
+       {sb::interval(-1e20, 1e20), sb::interval(-1e20, 2), sb::interval(-1e308, 1e308),
+        sb::lower_bound(-1e12), sb::lower_bound(-1e30), sb::upper_bound(1e6)}) {
+    const auto fit = sb::minimize(valley, Params{{"x", Array{-1.2, 1}, wide}});
+    BOOST_TEST(fit.converged(), wide.lower << ' ' << fit);
+    BOOST_TEST(near(fit.x["x"], Array{1, 1}, 1e-6));
+  }
+  BOOST_TEST(near(project(0.3F, 1.0F, sb::interval(-1e6, 1e6)).x["x"], 0.3, 1e-4));
+  BOOST_TEST(near(project(0.3F, 1.0F, sb::lower_bound(-1e300)).x["x"], 0.3, 1e-4));
+  BOOST_TEST(projects_to(-2e6, 1.0, sb::lower_bound(-1e6), -1e6));
+}
+
 BOOST_AUTO_TEST_CASE(the_objective_never_sees_a_bound) {
   const auto objective = [](const Params& p) {
     BOOST_TEST_REQUIRE(static_cast<bool>(p["a"] > 0 && p["b"] > 1 && p["b"] < 2 && p["c"] < -3));
@@ -70,6 +86,8 @@ BOOST_AUTO_TEST_CASE(each_row_of_a_simplex_is_projected_on_its_own) {
 BOOST_AUTO_TEST_CASE(an_order_pools_neighbours_that_break_it) {
   BOOST_TEST(projects_to(Array{-2, 3, 1, 7, 9, 5}, Array{0, 1, 2, 3, 4, 5}, sb::ordered,
                          Array{-2, 2, 2, 7, 7, 7}));
+  BOOST_TEST(projects_to(Array{1, 2, 4}, Array{1, 2.5, 2.5}, sb::ordered, Array{1, 2, 4}));
+  BOOST_TEST(projects_to(Array{1, 2, 4}, Array{0, 0, 0}, sb::ordered, Array{1, 2, 4}));
 }
 
 BOOST_AUTO_TEST_CASE(a_covariance_is_that_of_the_sample) {
@@ -135,6 +153,13 @@ BOOST_AUTO_TEST_CASE(a_likelihood_without_a_maximum_does_not_converge) {
       !from([](const Params& p) { return -log(p["x"] - 1); }, sb::lower_bound(1)).converged());
   BOOST_TEST(
       !from([](const Params& p) { return 1 / (3 - p["x"]); }, sb::interval(0, 3)).converged());
+  for (const double start : {0.3, 0.9, 0.99, 0.9999}) {
+    const auto beta = [](const Params& p) { return log(p["x"]) - 0.5 * log(1 - p["x"]); };
+    const auto threshold = [](const Params& p) { return log(p["x"] - 100); };
+    BOOST_TEST(!sb::maximize(beta, Params{{"x", start, sb::interval(0, 1)}}).converged());
+    BOOST_TEST(
+        !sb::minimize(threshold, Params{{"x", 101 - start, sb::lower_bound(100)}}).converged());
+  }
   // A steep edge that has a bottom, and a bound that keeps clear of the pole.
   BOOST_TEST(from([](const Params& p) { return -sqrt(p["x"]); }, sb::positive).converged());
   BOOST_TEST(from([](const Params& p) { return -log(p["x"]); }, sb::lower_bound(1e-6)).converged());

@@ -58,6 +58,19 @@ Params natural_gradient(const ParamsProblem& problem, const Params& x) {
   }
 }
 
+/// How much the value moves if each element of the point does so by its own rounding.
+double rounding_of_value(const Result<Params>& result) {
+  double total = 0;
+  for (const auto& [name, value] : result.x) {
+    const double epsilon = value.dtype() == DType::float32 ? std::numeric_limits<float>::epsilon()
+                                                           : std::numeric_limits<double>::epsilon();
+    if (result.x.constraint(name) != fixed) {
+      total += epsilon * sum(abs(cast<double>(value) * result.gradient[name])).item();
+    }
+  }
+  return total;
+}
+
 /// Whether the objective improves like a logarithm, or faster, all the way to the edge of a
 /// constraint. Only rounding then ends the descent, at what looks like a minimum in free
 /// coordinates.
@@ -67,7 +80,7 @@ bool has_pole_at_edge(const ParamsProblem& problem, Result<Params>& result) {
   const auto slope_toward_start = [&](const Params& gradient) {
     double slope = 0;
     for (std::size_t i = 0; const auto& block : gradient) {
-      slope += sum(cast<double>(block.value) * (start[i] - end[i])).item();
+      slope += sum(chain(cast<double>(start[i] - end[i]), block.value)).item();
       ++i;
     }
     return problem.goal == Goal::minimum ? slope : -slope;
@@ -80,13 +93,21 @@ bool has_pole_at_edge(const ParamsProblem& problem, Result<Params>& result) {
     ++result.evaluations;
     return slope_toward_start(natural_gradient(problem, result.x.with_values(std::move(point))));
   };
-  // The slope of a logarithm falls a thousandfold from one probe to the next.
-  const double near = slope_at(1e-12);
-  if (near <= 0 || slope_toward_start(result.gradient) < 100 * near) {
+  const double at_end = slope_toward_start(result.gradient);
+  if (at_end <= 0) {
     return false;
   }
-  const double far = slope_at(1e-9);
-  return far > 0 && near > 500 * far;
+  // The probes lie clear of rounding, and a logarithm's slope falls thirtyfold between them.
+  const double share = std::max(1e-12, 100 * rounding_of_value(result) / at_end);
+  if (share > 0.01) {
+    return false;
+  }
+  const double near = slope_at(share);
+  if (near <= 0 || at_end < 10 * near) {
+    return false;
+  }
+  const double far = slope_at(30 * share);
+  return far > 0 && near > 20 * far;
 }
 
 template <class O>

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
 #include <switchback/autodiff.hpp>
 
 namespace switchback::detail {
@@ -49,31 +50,76 @@ double just_inside(double bound, double toward, DType dtype) {
   return dtype == DType::float32 ? step(float{}) : step(double{});
 }
 
-/// d = s sinh(u)^2: exponential in u well above the scale s, and quadratic below it.
-Transform distances(const Tensor& start) {
-  const Tensor scale = start.size() == 0 ? start : amax(start) / knee;
-  return {asinh(sqrt(start / scale)),
-          [scale](const Tensor& free) { return scale * square(sinh(free)); }};
+/// The s of the distances d = s sinh(u)^2, which are exponential in u well above s, and quadratic
+/// below it.
+Tensor scale_of(const Tensor& distances) {
+  return distances.size() == 0 ? distances : amax(distances) / knee;
 }
+
+/// The parameter u of a curve x = edge + width sine(u)^2, for a start that may lie very far from
+/// the edge. Near the start, x is measured from there, and the free coordinate moves on the scale
+/// of x.
+struct Curve {
+  Curve(Tensor start_value, const Tensor& distance, Tensor start_angle)
+      : start(std::move(start_value)),
+        angle(std::move(start_angle)),
+        pace(minimum(maximum(abs(start), 1) / distance, 1)) {}
+
+  [[nodiscard]] Tensor angle_at(const Tensor& free) const {
+    return (1 - pace) * angle + pace * free;
+  }
+
+  /// sine(u0 + w)^2 - sine(u0)^2 = sine(w) sine(2 u0 + w), for sin and for sinh.
+  [[nodiscard]] Tensor value_at(const Tensor& free, auto sine, const Tensor& width,
+                                const Tensor& from_edge) const {
+    const Tensor turn = pace * (free - angle);
+    const Tensor from_start = start + width * (sine(turn) * sine(2 * angle + turn));
+    return where(abs(turn) < 0.1 * minimum(angle, 1), from_start, from_edge);
+  }
+
+  Tensor start;
+  Tensor angle;
+  Tensor pace;
+};
 
 Transform beyond(const Tensor& start, double bound, double side) {
-  auto [free_start, to_distance] = distances(side * (start - bound));
+  const Tensor distance = side * (start - bound);
+  const Tensor scale = scale_of(distance);
+  const Curve curve(start, distance, asinh(sqrt(distance / scale)));
   const double edge = just_inside(bound, side * HUGE_VAL, start.dtype());
-  return {free_start, [edge, side, to_distance = std::move(to_distance)](const Tensor& free) {
-            return edge + side * to_distance(free);
+  return {curve.angle, [curve, edge, width = side * scale](const Tensor& free) {
+            const auto sine = [](const Tensor& u) { return sinh(u); };
+            return curve.value_at(free, sine, width,
+                                  edge + width * square(sinh(curve.angle_at(free))));
           }};
 }
 
-/// x = lower + width sin(u)^2, computed from the nearer end.
+/// x = near + (far - near) sin(u)^2, where `near` is the bound nearer to the start.
 Transform between(const Tensor& start, double lower, double upper) {
-  const double low = just_inside(lower, upper, start.dtype());
-  const double high = just_inside(upper, lower, start.dtype());
-  const double half_width = high / 2 - low / 2;  // the whole may overflow
-  return {atan2(sqrt(start / 2 - lower / 2), sqrt(upper / 2 - start / 2)), [=](const Tensor& free) {
-            const Tensor share = square(sin(free));
-            return where(share < 0.5, low + half_width * (2 * share),
-                         high - half_width * (2 * square(cos(free))));
+  const DType dtype = start.dtype();
+  const Tensor low = cast(Tensor(just_inside(lower, upper, dtype)), dtype);
+  const Tensor high = cast(Tensor(just_inside(upper, lower, dtype)), dtype);
+  // Halves, since the whole width may overflow.
+  const Tensor above = start / 2 - lower / 2;
+  const Tensor below = upper / 2 - start / 2;
+  const Tensor near = where(above < below, low, high);
+  const Tensor far = where(above < below, high, low);
+  const Tensor nearer = minimum(above, below);
+  const Curve curve(start, 2 * nearer, atan2(sqrt(nearer), sqrt(maximum(above, below))));
+  return {curve.angle, [curve, near, far, half = far / 2 - near / 2](const Tensor& free) {
+            const auto sine = [](const Tensor& u) { return std::numbers::sqrt2 * sin(u); };
+            const Tensor angle = curve.angle_at(free);
+            const Tensor share = square(sine(angle));
+            const Tensor from_edge =
+                where(share < 1, near + half * share, far - half * (2 * square(cos(angle))));
+            return curve.value_at(free, sine, half, from_edge);
           }};
+}
+
+/// Whether a bound is as good as none: so far out that slopes toward it would overflow.
+bool is_open(double bound, const Tensor& start) {
+  const double reach = start.dtype() == DType::float32 ? 1e25 : 1e150;
+  return static_cast<bool>(all(std::abs(bound) / reach >= maximum(abs(cast<double>(start)), 1)));
 }
 
 Transform bounded(const Start& start, double lower, double upper) {
@@ -82,10 +128,10 @@ Transform bounded(const Start& start, double lower, double upper) {
                            : std::isinf(lower) ? fmt::format("be below {}", upper)
                                                : fmt::format("be between {} and {}", lower, upper);
   start.require(rule, x > lower && x < upper, x, "its value");
-  if (std::isinf(lower) || std::isinf(upper)) {
-    return std::isinf(upper) ? beyond(x, lower, 1) : beyond(x, upper, -1);
+  if (is_open(upper, x)) {
+    return is_open(lower, x) ? Transform{x, std::identity()} : beyond(x, lower, 1);
   }
-  return between(x, lower, upper);
+  return is_open(lower, x) ? beyond(x, upper, -1) : between(x, lower, upper);
 }
 
 Tensor along_last(const Tensor& x, std::int64_t start, std::int64_t stop) {
@@ -113,15 +159,17 @@ Transform on_simplex(const Start& start) {
 /// The first element, and the gaps after it.
 Transform in_order(const Start& start) {
   const Tensor& x = start.value;
-  constexpr std::string_view rule = "increase along its last axis";
+  constexpr std::string_view rule = "never decrease along its last axis";
   start.require_axes(rule, x.dimension() > 0);
   const Tensor gaps = diff(x);
-  start.require(rule, gaps > 0 && isfinite(gaps), gaps, "the rise");
-  auto [free_gaps, to_gaps] = distances(gaps);
+  start.require(rule, gaps >= 0 && isfinite(gaps), gaps, "the rise");
+  const Tensor widest = scale_of(gaps);
+  const Tensor scale = where(widest > 0, widest, 1 / knee);
+  // A tie is opened, since at u = 0 it would have no slope to leave by.
+  const Tensor free_gaps = where(gaps > 0, asinh(sqrt(gaps / scale)), 0.1);
   const auto count = static_cast<std::int64_t>(x.shape(-1));
-  return {concatenate({along_last(x, 0, 1), free_gaps}, -1),
-          [count, to_gaps = std::move(to_gaps)](const Tensor& free) {
-            const Tensor rises = to_gaps(along_last(free, 1, count));
+  return {concatenate({along_last(x, 0, 1), free_gaps}, -1), [count, scale](const Tensor& free) {
+            const Tensor rises = scale * square(sinh(along_last(free, 1, count)));
             return cumsum(concatenate({along_last(free, 0, 1), rises}, -1), -1);
           }};
 }
