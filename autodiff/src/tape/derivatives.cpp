@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <switchback/error.hpp>
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/cast.hpp>
+#include <switchback/ops/comparison.hpp>
 #include <switchback/ops/reduction.hpp>
 #include <switchback/ops/selection.hpp>
 #include <switchback/ops/shape.hpp>
@@ -14,6 +16,7 @@
 
 #include "ops/internal.hpp"
 #include "tape/scalar_replay.hpp"
+#include "tape/sweep.hpp"
 
 namespace switchback::detail {
 namespace {
@@ -51,13 +54,35 @@ struct Form {
   DType dtype;
 };
 
+bool has_nan(const Blocks& blocks) {
+  return std::ranges::any_of(blocks, [](const Tensor& block) {
+    return block.size() != 0 && static_cast<bool>(isnan(amax(block)));
+  });
+}
+
+/// Masks for slopes of zero are seldom needed, so they are kept for a second try.
+Blocks again_if_nan(const std::function<Blocks()>& derivative) {
+  Blocks result = derivative();
+  if (!has_nan(result)) {
+    return result;
+  }
+  const ZeroSlopesDeselect scope;
+  return derivative();
+}
+
 /// v' J is linear in v, so its gradient with respect to v, along a direction, is J times that.
 Tensor jvp_at(const BlockFunction& function, const Blocks& x, const Blocks& direction,
               const Tensor& ones) {
-  const auto along = [&](const Blocks& v) {
-    return weighted_sum("jvp", vjp(function, x, v[0]), direction);
-  };
-  return gradient(along, {ones})[0];
+  return again_if_nan([&] {
+    Recording recording;
+    const Tensor along =
+        weighted_sum("jvp", vjp(function, x, recording.watch({ones})[0]), direction);
+    const auto [value, gradients] = recording.differentiate(along, Wanted::value_and_gradients);
+    // A zero that meets a pole gives NaN going backward, but would pass for a zero going forward.
+    const Tensor& product = gradients[0];
+    const bool hides_nan = has_nan({value}) && !has_nan({product});
+    return Blocks{hides_nan ? where(product == 0, std::nan(""), product) : product};
+  })[0];
 }
 
 /// 1 at `position`, counted through all the blocks, and 0 elsewhere.
@@ -129,6 +154,21 @@ class Table {
   std::vector<Scalar> elements_;
 };
 
+void fill_by_recording(Table& table, const BlockFunction& function, const Blocks& x,
+                       const Tensor& ones) {
+  const auto row = [&](std::size_t i) { return vjp(function, x, unit_vector({ones}, i)[0]); };
+  const auto column = [&](std::size_t j) -> std::optional<Blocks> {
+    try {
+      return Blocks{jvp_at(function, x, unit_vector(x, j), ones)};
+    } catch (const Error&) {
+      return std::nullopt;  // a custom pullback may serve for rows only; any other fault recurs
+    }
+  };
+  if (!table.fill_cheaper_way(row, column)) {
+    table.fill_rows(row);
+  }
+}
+
 }  // namespace
 
 Tensor weighted_sum(std::string_view operation, const Blocks& values, const Blocks& weights) {
@@ -163,8 +203,10 @@ Tensor jvp(const BlockFunction& function, const Blocks& x, const Blocks& directi
 }
 
 Blocks hvp(const BlockFunction& objective, const Blocks& x, const Blocks& direction) {
-  return gradient(
-      [&](const Blocks& at) { return weighted_sum("hvp", gradient(objective, at), direction); }, x);
+  const auto slope = [&](const Blocks& at) {
+    return weighted_sum("hvp", gradient(objective, at), direction);
+  };
+  return again_if_nan([&] { return gradient(slope, x); });
 }
 
 Blocks hvp_of_scalars(const BlockFunction& objective, const Blocks& x, const Blocks& direction) {
@@ -181,19 +223,13 @@ Tensor jacobian(const BlockFunction& function, const Blocks& x, const Shape& col
   std::optional<ScalarReplay> replay(std::in_place, function, x, ScalarReplay::Order::first);
   const Form outputs(replay->outputs());
   Table table(outputs.shape, columns);
+  const auto replayed_row = [&](std::size_t row) { return replay->row(row); };
+  const auto replayed_column = [&](std::size_t j) { return replay->jvp(unit_vector(x, j)); };
   const bool is_replayed =
-      replay->applies() && table.fill_cheaper_way([&](std::size_t row) { return replay->row(row); },
-                                                  [&](std::size_t column) {
-                                                    return replay->jvp(unit_vector(x, column));
-                                                  });
+      replay->applies() && table.fill_cheaper_way(replayed_row, replayed_column);
   replay.reset();
   if (!is_replayed) {
-    const Tensor ones = outputs.ones();
-    table.fill_cheaper_way(
-        [&](std::size_t row) { return vjp(function, x, unit_vector({ones}, row)[0]); },
-        [&](std::size_t column) {
-          return Blocks{jvp_at(function, x, unit_vector(x, column), ones)};
-        });
+    fill_by_recording(table, function, x, outputs.ones());
   }
   return table.tensor(x);
 }

@@ -57,7 +57,7 @@ Blocks run_on_constants(const Stretch& stretch, Blocks inputs) {
 void require_same_results(const Blocks& first, const Blocks& second) {
   bool is_same = first.size() == second.size();
   for (std::size_t i = 0; is_same && i < first.size(); ++i) {
-    const double tolerance = first[i].dtype() == DType::float32 ? 1e-2 : 1e-6;
+    const double tolerance = first[i].dtype() == DType::float32 ? 1e-5 : 1e-12;
     const auto differs = [&] {
       return sum(abs(first[i] - second[i])) > tolerance * sum(abs(first[i]) + abs(second[i]));
     };

@@ -8,6 +8,7 @@
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/cast.hpp>
 #include <switchback/ops/comparison.hpp>
+#include <switchback/ops/reduction.hpp>
 
 #include "ops/internal.hpp"
 #include "tape/scalar_sweep.hpp"
@@ -81,6 +82,16 @@ Blocks fitted(Blocks adjoints, const Barrier::Outside& outside) {
     adjoints[k] = cast(std::move(adjoints[k]), input.dtype());
   }
   return adjoints;
+}
+
+/// A pullback is linear in its adjoint, so a constant other than zero has lost that dependence.
+void require_linked(const Tensor& part, const Tensor& adjoint, const Barrier::Outside& outside) {
+  if (node_of(adjoint).level != 0 && node_of(part).level == 0 && static_cast<bool>(any(part))) {
+    throw Error(
+        fmt::format("the pullback of {} ignores or detaches its adjoint, so it cannot give this "
+                    "derivative. Write it with tensor operations.",
+                    outside.name));
+  }
 }
 
 template <class Mode>
@@ -276,7 +287,13 @@ class Reverse {
         results.push_back(Mode::operand(barrier.results[i]));
       }
       std::ranges::transform(outside.inputs, inputs.begin(), Mode::operand);
-      return fitted(outside.pullback(adjoints, results, inputs), outside);
+      Blocks returned = fitted(outside.pullback(adjoints, results, inputs), outside);
+      for (std::size_t k = 0; k < inputs.size() && adjoints.size() == 1; ++k) {
+        if (node_of(inputs[k]).level != 0) {
+          require_linked(returned[k], adjoints[0], outside);
+        }
+      }
+      return returned;
     });
     for (std::size_t k = 0; k < parts.size(); ++k) {
       if (Node& input = node_of(outside.inputs[k]); is_active(input)) {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <switchback/error.hpp>
 
+#include "tape/sweep.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback::detail {
@@ -134,7 +135,8 @@ Scalar ScalarTape::record(const Op& op, const ScalarOperands& operands, std::uin
   for (std::size_t k = 0; k < op.arity; ++k) {
     const std::optional<Scalar> own = places[k].level == level ? slope(1, k) : std::nullopt;
     // What is not selected is not linked, so nothing behind it can matter.
-    if (own && !(may_skip(op, k) && *own == 0)) {
+    const bool is_factor = op.flow == Flow::chains && ZeroSlopesDeselect::holds();
+    if (own && !((may_skip(op, k) || is_factor) && *own == 0)) {
       if (!std::isfinite(own->item()) && slope(0, k) != 0) {
         levels_[level - 1].poles.push_back(2 * end.count + side);
       }

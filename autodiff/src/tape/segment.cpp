@@ -11,7 +11,7 @@ std::vector<Adjoint> seeds_of(const Node& first_root, std::span<const Passed> se
   }
   std::vector<Adjoint> adjoints;
   for (const auto& [value, marks] : seeds) {
-    adjoints.push_back({value, {Selection::Kind::marked, marks}});
+    adjoints.push_back({value, {Selection::Kind::marked, marks, false}});
   }
   return adjoints;
 }
@@ -80,7 +80,8 @@ void sweep_by_plan(const Segment& segment, const Receiver& receive) {
   Reach reach = segment.reach;
   reach.outermost_level = Tape::of_this_thread().depth();
   Trace trace(leaves, segment.roots, reach);
-  const std::uint64_t purpose = 1 + 2 * seeds.size() + (segment.computes_result ? 1 : 0);
+  const std::uint64_t purpose = 1 + 4 * seeds.size() + (ZeroSlopesDeselect::holds() ? 2 : 0) +
+                                (segment.computes_result ? 1 : 0);
   const Signature& signature = trace.signature(trace.roots(), purpose);
   PlanCache& cache = PlanCache::of_this_thread();
   std::shared_ptr<const Plan> plan = cache.find(signature);

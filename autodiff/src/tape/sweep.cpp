@@ -22,14 +22,17 @@ Selection unite(Selection a, Selection b) {
   if (a.kind == Kind::unknown || b.kind == Kind::unknown) {
     return {Kind::unknown};
   }
-  return {Kind::marked, std::move(a.marks) + std::move(b.marks)};
+  return {Kind::marked, std::move(a.marks) + std::move(b.marks), a.is_firm && b.is_firm};
 }
 
 /// Zeroes what a pole made of the elements that were not selected.
 Tensor selected_part(Tensor contribution, const Adjoint& adjoint) {
-  const auto& [kind, marks] = adjoint.selection;
+  const auto& [kind, marks, is_firm] = adjoint.selection;
   if (kind == Selection::Kind::all) {
     return contribution;
+  }
+  if (kind == Selection::Kind::marked && is_firm) {
+    return where(marks, std::move(contribution), 0);
   }
   return detail::apply(ops::if_selected, std::move(contribution),
                        kind == Selection::Kind::marked ? marks : adjoint.value);
@@ -88,8 +91,11 @@ class Sweep {
   static Selection selection_of_operand(Node& node, const Selection& selection, std::size_t k) {
     using Kind = Selection::Kind;
     const Flow flow = node.op->flow;
-    const bool is_slope = flow == Flow::chains && k == 1;
-    if (selection.kind == Kind::all && flow != Flow::selects && !is_slope) {
+    if (node.size == 0) {
+      return {Kind::marked, filled_like(node_of(node.operands[k]), 0)};
+    }
+    const bool is_factor = flow == Flow::chains && (k == 1 || ZeroSlopesDeselect::holds());
+    if (selection.kind == Kind::all && flow != Flow::selects && !is_factor) {
       return {};
     }
     if (selection.kind == Kind::unknown || flow == Flow::mixes) {
@@ -101,10 +107,11 @@ class Sweep {
     } else if (flow == Flow::spreads) {
       marks = broadcast(fold(ops::sum, std::move(marks), node.attributes.axes, Dims::keep),
                         node.operands[k].shape());
-    } else if (is_slope) {
-      marks = where(node.operands[0], std::move(marks), 0);
+    } else if (is_factor) {
+      marks = where(node.operands[1 - k], std::move(marks), 0);
     }
-    return {Kind::marked, sum_to(std::move(marks), node.operands[k].shape())};
+    return {Kind::marked, sum_to(std::move(marks), node.operands[k].shape()),
+            selection.is_firm && !is_factor};
   }
 
   void pull_back(const Trace::Entry& entry, const Adjoint& adjoint) {

@@ -17,6 +17,8 @@ struct Selection {
 
   Kind kind = Kind::all;
   Tensor marks = {};  ///< nonzero where selected
+  /// Whether what is not marked stays so nearby. If not, its zero adjoint may have a slope.
+  bool is_firm = true;
 };
 
 struct Adjoint {
@@ -25,6 +27,22 @@ struct Adjoint {
 
   /// The selection as a tensor like `value`, whatever its kind.
   [[nodiscard]] Tensor marks() const;
+};
+
+/// While one is alive, a slope of exactly zero in a recorded sweep does not select the adjoint that
+/// it multiplies. That clears the NaN from the second derivatives of sqrt(0 * x), at the cost of
+/// more masks.
+class ZeroSlopesDeselect {
+ public:
+  ZeroSlopesDeselect() { ++alive; }
+  ZeroSlopesDeselect(const ZeroSlopesDeselect&) = delete;
+  ZeroSlopesDeselect& operator=(const ZeroSlopesDeselect&) = delete;
+  ~ZeroSlopesDeselect() { --alive; }
+
+  static bool holds() { return alive != 0; }
+
+ private:
+  static constinit inline thread_local int alive = 0;
 };
 
 Tensor filled_like(const Node& node, double value);

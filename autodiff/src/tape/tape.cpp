@@ -98,7 +98,16 @@ std::vector<Tensor> Tape::append(Barrier barrier, std::uint32_t level) {
   return barriers_.emplace_back(std::move(barrier)).results;
 }
 
+/// It waits a while for the operations that came before the last cut to come round again.
 void Tape::cut() {
+  constexpr std::size_t compared = 64;
+  const auto before = [&](std::size_t end) {
+    return std::span(nodes_).subspan(end - compared, compared);
+  };
+  if (nodes_.size() < last_cut_ + 2 * segment_length &&
+      !std::ranges::equal(before(nodes_.size()), before(last_cut_), {}, &Node::op, &Node::op)) {
+    return;
+  }
   evaluate_held_nodes(last_cut_);
   last_cut_ = nodes_.size();
   next_cut_ = last_cut_ + segment_length;
@@ -189,12 +198,12 @@ void require_own_thread(const Node& node, std::string_view operation) {
 }
 
 void refuse_to_read(std::string_view operation, std::string_view type) {
-  throw Error(
-      fmt::format("{}: this value depends on the variables being differentiated, and plain numbers "
-                  "would drop its part of the gradient. Keep it a {}, or read sb::detach(value) to "
-                  "treat it as a constant. If an inner grad or minimize is reading it, give that a "
-                  "Tensor or a Scalar as its point.",
-                  operation, type));
+  throw Error(fmt::format(
+      "{}: this value depends on the variables being differentiated, and plain numbers would drop "
+      "its part of the gradient. Keep it a {}, or read sb::detach(value) to treat it as a "
+      "constant. An inner grad carries the dependence if its point is a Tensor or a Scalar; an "
+      "inner minimize cannot, nor can a custom pullback that reads numbers.",
+      operation, type));
 }
 
 Tensor constant_copy(const Tensor& tensor) {

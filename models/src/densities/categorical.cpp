@@ -2,8 +2,8 @@
 
 #include <switchback/densities/categorical.hpp>
 #include <switchback/error.hpp>
-#include <switchback/ops/clip.hpp>
 #include <switchback/ops/cast.hpp>
+#include <switchback/ops/clip.hpp>
 #include <switchback/ops/creation.hpp>
 #include <switchback/ops/exponential.hpp>
 #include <switchback/ops/reduction.hpp>

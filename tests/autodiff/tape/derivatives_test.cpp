@@ -62,6 +62,51 @@ BOOST_AUTO_TEST_CASE(a_pole_in_one_output_leaves_the_others_alone) {
   BOOST_TEST(same(sb::jvp(roots, Array{0, 4}, Array{0, 1}), Array{0, 0.25}));
 }
 
+BOOST_AUTO_TEST_CASE(columns_follow_the_rules_for_poles_as_rows_do) {
+  const auto through_a_pole = [](const Tensor& x) { return square(sqrt(x)) * Array{1, 2, 3}; };
+  BOOST_TEST(same(sb::jacobian(through_a_pole, Tensor(0.0)), sb::full({3}, not_a_number)));
+  const auto at_time_zero = [](const Tensor& x) { return sqrt(4 * x * Array{0, 1, 4}); };
+  BOOST_TEST(same(sb::jacobian(at_time_zero, Tensor(1.0)), Array{0, 1, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(data_that_is_zero_missing_or_empty_spoils_no_derivative) {
+  const auto roots = [](const Tensor& r) { return sum(sqrt(Array{0, 1} * r)); };
+  BOOST_TEST(same(sb::hessian(roots, Tensor(4.0)), -1. / 32));
+  BOOST_TEST(same(sb::hessian([](Scalar r) { return sqrt(0 * r) + sqrt(r); }, 4.0), -1. / 32));
+  const auto weibull = [](const Tensor& scale) { return sum(pow(Array{0, 4} / scale, 1.5)); };
+  BOOST_TEST(near(sb::hessian(weibull, Tensor(1.0)), 30));
+  const auto missing = [](const Tensor& s) { return (Array{1, not_a_number} / s)[0]; };
+  BOOST_TEST(same(sb::hessian(missing, Tensor(2.0)), 0.25));
+  const auto empty = [](const Tensor& x) { return sum(sqrt(x) * sb::zeros({0})) + x; };
+  BOOST_TEST(same(sb::grad(empty, Tensor(0.0)), 1));
+}
+
+BOOST_AUTO_TEST_CASE(a_pullback_on_plain_numbers_gives_jacobians_and_refuses_the_rest) {
+  for (const bool detaches : {false, true}) {
+    const auto triple = sb::custom_op(
+        "triple", [](const Array& x) -> Array { return 3 * x; },
+        [=](const Tensor& adjoint, const Tensor& /*result*/, const Tensor& /*x*/) -> Tensor {
+          return Array(3 * (detaches ? detach(adjoint) : adjoint).array());
+        });
+    const auto tall = [&](const Tensor& x) { return triple(x * Array{1, 2, 3}); };
+    BOOST_TEST(same(sb::jacobian(tall, Tensor(1.0)), Array{3, 6, 9}));
+    BOOST_TEST(refuses([&] { return sb::jvp(tall, Tensor(1.0), Tensor(1.0)); }, {"pullback"}));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_checkpoint_notices_a_small_change_in_what_it_captured) {
+  double weight = 0;
+  const auto objective = [&](Scalar x) {
+    Scalar state = 1e7;
+    for (const double next : {2.0, 3.0}) {
+      weight = next;
+      state = sb::checkpoint([&](Scalar s, Scalar y) { return s + weight * y; }, state, x);
+    }
+    return state;
+  };
+  BOOST_TEST(refuses([&] { return sb::grad(objective, 1.0); }, {"another result"}));
+}
+
 BOOST_AUTO_TEST_CASE(second_derivatives_match_calculus) {
   const Array x{2, 3};
   BOOST_TEST(same(sb::hessian(rosenbrock, x), Array{{3602, -800}, {-800, 200}}));

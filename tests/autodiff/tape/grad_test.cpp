@@ -192,6 +192,18 @@ BOOST_AUTO_TEST_CASE(a_long_chain_needs_no_stack) {
   BOOST_TEST(value == length);
 }
 
+BOOST_AUTO_TEST_CASE(the_segments_of_a_long_loop_share_their_plans) {
+  const auto loop = [](Tensor y) {
+    for (int i = 0; i < 20'000; ++i) {
+      y = tanh(0.5 * sin(y) + cos(y) * y) - 0.1;  // seven operations, which divide no segment
+    }
+    return y;
+  };
+  sb::clear_plan_cache();
+  static_cast<void>(sb::grad(loop, Tensor(1.0)));
+  BOOST_TEST(sb::plan_cache_counters().misses <= 8U);
+}
+
 BOOST_AUTO_TEST_CASE(a_recording_that_is_cut_into_segments_keeps_every_term_at_every_order) {
   // With y = x^2, each step adds y x through tensors, and some add x^3 through Scalars too.
   constexpr int steps = 30'000;
