@@ -18,6 +18,7 @@ std::vector<Adjoint> seeds_of(const Node& first_root, std::span<const Passed> se
 
 /// For each target its adjoint and, unless it is a variable, its marks.
 std::vector<Tensor> record_outputs(const Trace& trace, const Segment& segment) {
+  const Tape::Uncut uncut;  // segments that are alike then have sweeps that are alike
   const std::vector<Adjoint> adjoints = sweep(trace, seeds_of(*segment.roots[0], segment.seeds));
   auto adjoint = adjoints.begin();
   std::vector<Tensor> outputs;
@@ -48,7 +49,6 @@ void deliver(const Trace& trace, std::span<Tensor> outputs, const Receiver& rece
 
 /// One plan for the forward and the backward pass, on the inputs of the forward trace.
 Plan make_plan(const Trace& forward, const Segment& segment) {
-  const Tape::Uncut uncut;
   const std::vector<Tensor> adjoints = record_outputs(forward, segment);
   std::vector<Node*> outputs;
   if (segment.computes_result) {
