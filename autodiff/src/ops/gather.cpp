@@ -6,6 +6,7 @@
 #include <iterator>
 #include <switchback/error.hpp>
 #include <switchback/ops/arithmetic.hpp>
+#include <switchback/ops/cast.hpp>
 #include <switchback/ops/shape.hpp>
 
 #include "kernels/transfer.hpp"
@@ -18,8 +19,6 @@ namespace switchback {
 namespace ops {
 using namespace detail;
 
-extern const Op scatter;
-
 constexpr Op gather{.name = "gather",
                     .kind = OpKind::gather,
                     .arity = 2,
@@ -27,8 +26,7 @@ constexpr Op gather{.name = "gather",
                     .cost = 2,
                     .find_kernel = find_gather,
                     .pullback = [](const Backward& at, std::size_t) -> std::optional<Tensor> {
-                      return record(scatter, at.adjoint.dtype(), at.operands[0].shape(),
-                                    {at.adjoint, at.operands[1]});
+                      return scatter_rows(at.adjoint, at.operands[1], at.operands[0].shape());
                     }};
 
 constexpr Op scatter{.name = "scatter",
@@ -127,7 +125,12 @@ Tensor detail::gather_rows(const Tensor& table, const Tensor& indices) {
 
 Tensor detail::scatter_rows(Tensor values, const Tensor& indices, const Shape& table) {
   const Tensor rows = reshaped(std::move(values), gathered_shape(table, {indices.size()}));
-  return record(ops::scatter, rows.dtype(), table, {rows, flatten(indices)});
+  // Any number of the rows may meet in one target, and a long running sum in float32 drifts.
+  constexpr std::size_t most_float32_terms = 1024;
+  const bool widens = rows.dtype() == DType::float32 && indices.size() > most_float32_terms;
+  const DType sums_in = widens ? DType::float64 : rows.dtype();
+  return cast(record(ops::scatter, sums_in, table, {cast(rows, sums_in), flatten(indices)}),
+              rows.dtype());
 }
 
 /// Gathers by row-major position.

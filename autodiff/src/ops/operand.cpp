@@ -6,9 +6,11 @@
 #include <switchback/error.hpp>
 #include <switchback/ops/cast.hpp>
 #include <switchback/ops/comparison.hpp>
+#include <switchback/ops/power.hpp>
 #include <switchback/ops/selection.hpp>
 
 #include "ops/internal.hpp"
+#include "ops/smooth_square.hpp"
 #include "tape/scalar_rule.hpp"
 #include "tape/tape.hpp"
 
@@ -90,13 +92,34 @@ Tensor promote_and_record(const Op& op, Rest&... operands) {
   return record_elementwise(op, dtype, {converted(operands, dtype)...});
 }
 
+bool is_two(const Operand& operand) {
+  const Node& node = node_of(operand.tensor);
+  if (!operand.is_number || node.level != 0 || node.elements() == nullptr) {
+    return false;
+  }
+  return with_element_type(node.dtype, [&]<class T>(T) {
+    return static_cast<double>(*static_cast<const T*>(node.elements())) == 2;
+  });
+}
+
+bool squares(const Op& op, const Operand& a, const Operand& b) {
+  return &op == &ops::multiply ? &node_of(a.tensor) == &node_of(b.tensor)
+                               : &op == &ops::pow && is_two(b);
+}
+
 }  // namespace
 
 Tensor apply_to_tensors(const Op& op, Operand x) {
+  if (&op == &ops::square && is_length(x.tensor)) {
+    return smooth_square(x.tensor);
+  }
   return promote_and_record(op, x);
 }
 
 Tensor apply_to_tensors(const Op& op, Operand a, Operand b) {
+  if (squares(op, a, b) && is_length(a.tensor)) {
+    return smooth_square(a.tensor);
+  }
   return promote_and_record(op, a, b);
 }
 

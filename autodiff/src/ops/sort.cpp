@@ -99,7 +99,8 @@ constexpr Op argsort{.name = "argsort",
                      .find_kernel = find_argsort,
                      .describe = describe_lines};
 
-/// (adjoint, sorted). It is its own adjoint.
+/// (adjoint, sorted). It is its own adjoint, unless `parameter` says that a second derivative
+/// passes.
 constexpr Op share_ties{
     .name = "share_ties",
     .kind = OpKind::whole,
@@ -109,17 +110,28 @@ constexpr Op share_ties{
       if (operand != 0) {
         return std::nullopt;
       }
+      if (at.attributes.parameter != 0) {
+        return at.adjoint;
+      }
       return record(share_ties, at.adjoint.dtype(), at.adjoint.shape(),
                     {at.adjoint, at.operands[1]}, at.attributes);
     },
     .describe = describe_lines};
 
-/// Marks elements that are in order already, so that ties share their adjoints.
+/// Marks elements that are in order already, so that ties share their adjoints. Only the recording
+/// that sorted them, whose depth is `parameter`, shares. Those around it take higher derivatives,
+/// which follow the plain permutation: sharing would average the rows of a Hessian.
 constexpr Op sort{.name = "sort",
                   .kind = OpKind::identity,
                   .pullback = [](const Backward& at, std::size_t) -> std::optional<Tensor> {
+                    const std::uint32_t depth = Tape::of_this_thread().depth();
+                    if (depth < at.attributes.parameter) {
+                      return at.adjoint;
+                    }
+                    const bool is_nested = node_of(at.result).level < depth;
                     return record(share_ties, at.adjoint.dtype(), at.adjoint.shape(),
-                                  {at.adjoint, at.result}, at.attributes);
+                                  {at.adjoint, at.result},
+                                  {.axes = at.attributes.axes, .parameter = is_nested ? 1 : 0});
                   }};
 
 const Registration registration{&argsort, &share_ties, &sort};
@@ -133,9 +145,9 @@ Tensor argsort(const Tensor& x, Integer axis) {
 
 Tensor sort(const Tensor& x, Integer axis) {
   const std::size_t along = detail::resolve_axis("sort", axis.value, x.shape(), x.dimension());
-  return detail::record(ops::sort, x.dtype(), x.shape(),
-                        {detail::gather_along(x, argsort(x, along), along)},
-                        {.axes = detail::AxisSet{1} << along});
+  return detail::record(
+      ops::sort, x.dtype(), x.shape(), {detail::gather_along(x, argsort(x, along), along)},
+      {.axes = detail::AxisSet{1} << along, .parameter = detail::Tape::of_this_thread().depth()});
 }
 
 }  // namespace switchback

@@ -52,6 +52,7 @@ std::string read_name(Lexer& lexer, const Params& point) {
 }
 
 Tensor read_value(Lexer& lexer) {
+  const auto start = lexer.peek().span;
   const language::Expression value = parse_expression(lexer, language::Until::comma_or_end);
   if (!value.names.empty()) {
     lexer.source().refuse(
@@ -59,7 +60,13 @@ Tensor read_value(Lexer& lexer) {
         fmt::format("a value must be made of numbers, but '{}' is a name.{}", shown(value.names[0]),
                     language::advice_on_builtin(value.names[0])));
   }
-  return evaluate(lexer.source(), value, {}).numbers();
+  Tensor numbers = evaluate(lexer.source(), value, {}).tensor();
+  if (numbers.dtype() == DType::boolean) {
+    lexer.source().refuse(start,
+                          "a point holds numbers, not true or false. Give 1 and 0, and compare "
+                          "them in the formula, as in v[m>0].");
+  }
+  return numbers;
 }
 
 }  // namespace

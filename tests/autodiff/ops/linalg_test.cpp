@@ -21,6 +21,8 @@ const AddOpExamples examples{
     {"solve", solved},
     {"solve_triangular",
      [](const Params& p) { return solve_triangular(example_matrix(p), p["a"], Triangle::upper); }},
+    {"read_triangle",
+     [](const Params& p) { return solve_triangular(example_matrix(p), p["a"], Triangle::lower); }},
     {"det", determinant},
     {"cofactors", derivative_of(determinant)},
     {"cofactor_tangent", derivative_of(derivative_of(determinant))},

@@ -177,6 +177,8 @@ BOOST_AUTO_TEST_CASE(a_name_cannot_mean_two_things) {
 
 BOOST_AUTO_TEST_CASE(a_bad_point_gets_a_caret_too) {
   expect_fault("x=1§,5", "Decimals take a point", sb::parse_point);
+  expect_fault("v=[5,7],m=§[true,false]", "v[m>0]", sb::parse_point);
+  expect_fault("m=§[1,2]>1", "v[m>0]", sb::parse_point);
   expect_fault("x=1 §y=2", "a comma", sb::parse_point);
   expect_fault("x=1,y§", "y=1", sb::parse_point);
   expect_fault("x=§", "missing after '='", sb::parse_point);

@@ -214,7 +214,7 @@ BOOST_AUTO_TEST_CASE(threads_share_a_formula) {
 
 BOOST_AUTO_TEST_CASE(a_point_holds_numbers_and_arrays_in_order) {
   const Params point =
-      sb::parse_point("y=-1.5e1, x = pi/2,v=[1,2],m=[[1],[-inf]],`a b`=true,none=[],");
+      sb::parse_point("y=-1.5e1, x = pi/2,v=[1,2],m=[[1],[-inf]],`a b`=1,none=[],");
   BOOST_TEST(point.size() == 6U);
   BOOST_TEST(point.begin()->name == "y");
   BOOST_TEST(same(point["y"], -15.0));

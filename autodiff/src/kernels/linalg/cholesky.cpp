@@ -1,6 +1,8 @@
 // The Cholesky factor and its derivatives. Each derivative works by panels of columns and skips
 // the zeros of the triangles, which takes 2 n^3 / 3 operations: twice those of the factor.
+#include <cmath>
 #include <utility>
+#include <vector>
 
 #include "kernels/linalg/kernels.hpp"
 #include "kernels/linalg/lapack.hpp"
@@ -12,6 +14,39 @@ using enum Read;
 
 constexpr std::size_t panel_width = 48;
 
+/// How much rounding reaches pivot k, relative to it: the sum of y[i]^2 A(i, i), where L' y is the
+/// unit vector of k.
+template <class T>
+T exposure(Block<const T> A, Block<const T> L, std::size_t k) {
+  std::vector<T> y(k + 1);
+  y[k] = 1;
+  Lapack<T>::solve_triangular(L, {.read = transposed}, {y.data(), 1}, k + 1, 1);
+  T total = 0;
+  for (std::size_t i = 0; i <= k; ++i) {
+    total += y[i] * A(i, i) * y[i];
+  }
+  return total;
+}
+
+/// A pivot that is no larger than its rounding error, or `count` if there is none.
+template <class T>
+std::size_t lost_pivot(Block<const T> A, Block<const T> L, std::size_t count) {
+  constexpr T rounding = 4 * std::numeric_limits<T>::epsilon();
+  std::size_t suspect = count;
+  T least_left = std::cbrt(rounding);
+  for (std::size_t k = 0; k < count; ++k) {
+    const T left = L(k, k) / A(k, k) * L(k, k);
+    if (left <= rounding) {
+      return k;
+    }
+    if (left < least_left) {
+      least_left = left;
+      suspect = k;
+    }
+  }
+  return suspect != count && rounding * exposure(A, L, suspect) >= 1 ? suspect : count;
+}
+
 template <class T>
 void factor(const Item<T>& item) {
   const std::size_t n = item.rows;
@@ -21,7 +56,7 @@ void factor(const Item<T>& item) {
   each_in_lower_triangle(n, [=](auto i, auto j) { L(j, i) = symmetric_element(A, i, j); });
   const std::size_t positive = Lapack<T>::cholesky(L.data, n);
   each_in_lower_triangle(n, [=](auto i, auto j) { L(i, j) = std::exchange(L(j, i), T{0}); });
-  for (std::size_t i = positive; i < n; ++i) {
+  for (std::size_t i = lost_pivot<T>(A, {L.data, n}, positive); i < n; ++i) {
     L(i, i) = std::numeric_limits<T>::quiet_NaN();
   }
 }

@@ -4,6 +4,7 @@
 #include <switchback/ops/creation.hpp>
 #include <switchback/ops/linalg.hpp>
 #include <switchback/ops/matmul.hpp>
+#include <switchback/ops/reduction.hpp>
 #include <switchback/ops/selection.hpp>
 #include <switchback/ops/shape.hpp>
 
@@ -42,13 +43,25 @@ Decomposition decomposition_at(const Backward& at) {
           transposed(unpack(ops::right_singular_vectors, A, packed, k + m * k, {k, n}))};
 }
 
+/// Which values cannot be told from 0. A tiny value of a badly scaled matrix can be exact: then
+/// u' A v confirms it, without cancellation.
+Tensor lost_values(const Tensor& A, const Decomposition& parts) {
+  const auto& [U, s, V] = parts;
+  const Tensor confirmed = sum(U * matmul(A, V), -2);
+  const Tensor terms = sum(abs(U) * matmul(abs(A), abs(V)), -2);
+  const Tensor doubt = abs(confirmed - s) + 8 * detail::epsilon_of(s.dtype()) * terms;
+  return s <= squeeze(detail::resolution(s), -1) && s <= 2 * doubt;
+}
+
 /// dA = U diag(g) V'. A value of 0 is a kink, like that of abs.
 std::optional<Tensor> pull_back_values(const Backward& at, std::size_t /*operand*/) {
   if (at.result.size() == 0) {
     return std::nullopt;
   }
-  const auto [U, s, V] = decomposition_at(at);
-  const Tensor g = where(s == 0, 0, detail::shared_among_ties(at.adjoint, s));
+  const Decomposition parts = decomposition_at(at);
+  const auto& [U, s, V] = parts;
+  const Tensor g =
+      where(lost_values(at.operands[0], parts), 0, detail::shared_among_ties(at.adjoint, s));
   return matmul(U * expand_dims(g, -2), transposed(V));
 }
 

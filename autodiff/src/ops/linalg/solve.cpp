@@ -19,6 +19,7 @@ namespace switchback {
 namespace ops {
 extern const Op solve;
 extern const Op solve_triangular;
+extern const Op read_triangle;
 }  // namespace ops
 
 namespace {
@@ -67,11 +68,11 @@ std::optional<Tensor> pull_back_general(const Backward& at, std::size_t k) {
 }
 
 std::optional<Tensor> pull_back_triangular(const Backward& at, std::size_t k) {
-  Tensor part = pull_back(ops::solve_triangular, at, k);
-  if (k == 1) {
-    return part;
-  }
-  return (at.attributes.parameter & detail::solve_upper) != 0 ? triu(part) : tril(part);
+  return pull_back(ops::solve_triangular, at, k);
+}
+
+std::optional<Tensor> pull_back_triangle(const Backward& at, std::size_t /*operand*/) {
+  return at.attributes.parameter == detail::solve_upper ? triu(at.adjoint) : tril(at.adjoint);
 }
 
 /// The shape of the solution, where a vector counts as one column.
@@ -189,9 +190,11 @@ Solver triangular_solver(const Tensor& A, Triangle triangle) {
       }
     }
   });
+  const std::int64_t form = triangle == Triangle::upper ? detail::solve_upper : 0;
   return {.op = &ops::solve_triangular,
-          .matrices = A,
-          .form = triangle == Triangle::upper ? detail::solve_upper : 0};
+          .matrices =
+              detail::record(ops::read_triangle, A.dtype(), A.shape(), {A}, {.parameter = form}),
+          .form = form};
 }
 
 }  // namespace
@@ -204,7 +207,14 @@ constexpr Op solve = matrix_op("solve", 3, find_solve, pull_back_general);
 constexpr Op solve_triangular =
     matrix_op("solve_triangular", 2, find_solve_triangular, pull_back_triangular);
 
-const Registration registration{&lu, &solve, &solve_triangular};
+/// Marks a matrix of which one triangle is read, so that the other is not selected. It copies
+/// nothing.
+constexpr Op read_triangle{.name = "read_triangle",
+                           .kind = OpKind::identity,
+                           .flow = Flow::selects,
+                           .pullback = pull_back_triangle};
+
+const Registration registration{&lu, &solve, &solve_triangular, &read_triangle};
 
 }  // namespace ops
 
