@@ -6,7 +6,7 @@ add_library(test_settings INTERFACE)
 target_link_libraries(test_settings INTERFACE Boost::unit_test_framework xtensor fmt::fmt)
 target_include_directories(test_settings INTERFACE .)
 target_compile_options(test_settings INTERFACE
-  $<$<CONFIG:Release>:-O1>  # tests take longer to compile than to run
+  $<IF:$<CONFIG:Release>,-O1,-O0>  # tests take longer to compile than to run
   $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)  # for ccache
 
 add_library(test_main OBJECT main.cpp)
@@ -49,5 +49,7 @@ target_link_libraries(test_autodiff_tape PRIVATE Eigen3::Eigen)
 target_compile_definitions(test_models_formula PRIVATE
   FORMULA_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models/formula")
 
-switchback_programs(benchmarks bench benchmarks)
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  switchback_programs(benchmarks bench benchmarks)
+endif()
 add_subdirectory(programs)
