@@ -211,6 +211,14 @@ class Scheduler {
     }
   }
 
+  /// A later loop that took such a reduction would repeat all the work behind it.
+  bool is_small_and_needed_later(ValueId id) {
+    const Facts& facts = facts_[id];
+    const std::size_t size = graph_[id].size();
+    return facts.loops.size() == 1 && facts.loops[0] != facts.stage && size <= largest_input_ &&
+           visits(graph_, graph_[id]) >= 64 * static_cast<double>(size);
+  }
+
   void pull(ValueId id) {
     Role& own = role(id);
     Facts& facts = facts_[id];
@@ -221,7 +229,8 @@ class Scheduler {
       own.window = graph_[total].op == &ops::add ? role(total).window : total;
     }
     if (own.streams && !is_view(*graph_[id].op)) {
-      own.is_stored = facts.is_needed_whole || (facts.is_costly && facts.loops.size() > 1);
+      own.is_stored = facts.is_needed_whole || (facts.is_costly && facts.loops.size() > 1) ||
+                      is_small_and_needed_later(id);
     }
     if (!own.streams || own.is_stored) {
       facts.loops = own.is_tiled() ? SmallVector<std::size_t>{facts.stage} : Shape();
