@@ -18,3 +18,5 @@ dependencies:
   - openblas
   - zlib
   - eigen
+  - gtest
+  - catch2

@@ -32,7 +32,7 @@ int main() try {
 
   fmt::print("gradient\n{}\n\n", sb::grad(mean_distance, orbit));
   fmt::print("second derivative by e: {:.6f}\n\n", sb::hessian(mean_distance, orbit)(3, 3));
-  fmt::print("{}\n", sb::check_gradient(mean_distance, orbit));
+  fmt::print("{}\n", sb::check_pullback(kepler, orbit["M"], orbit["e"]));
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;

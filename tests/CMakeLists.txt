@@ -45,6 +45,7 @@ foreach(library autodiff optim models)
   endforeach()
 endforeach()
 
+target_link_libraries(test_autodiff_check PRIVATE Eigen3::Eigen)
 target_link_libraries(test_autodiff_tape PRIVATE Eigen3::Eigen)
 target_compile_definitions(test_models_formula PRIVATE
   FORMULA_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models/formula")

@@ -21,6 +21,10 @@ sb::Formula read_formula(const po::variables_map& given, const std::string& name
   return sb::Formula(text);
 }
 
+std::string joined(const po::variables_map& given, const std::string& name) {
+  return fmt::format("{}", fmt::join(given[name].as<std::vector<std::string>>(), ","));
+}
+
 po::value_semantic* point_value() {
   return po::value<std::vector<std::string>>()->value_name("POINT");
 }
@@ -29,8 +33,7 @@ sb::Params read_point(const po::variables_map& given, const std::string& name) {
   if (given.count(name) == 0) {
     return {};
   }
-  const auto& parts = given[name].as<std::vector<std::string>>();
-  return sb::parse_point(fmt::format("{}", fmt::join(parts, ",")));
+  return sb::parse_point(joined(given, name));
 }
 
 }  // namespace cli

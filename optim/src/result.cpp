@@ -16,6 +16,8 @@ std::string_view to_string(Status status) {
       return "diverged";
     case Status::non_finite_start:
       return "non_finite_start";
+    case Status::wrong_gradient:
+      return "wrong_gradient";
     case Status::stopped:
       return "stopped";
   }

@@ -6,6 +6,9 @@ find_package(Switchback 0.1 REQUIRED)
 add_executable(core core.cpp)
 target_link_libraries(core PRIVATE Switchback::switchback)
 
+add_executable(hand_written hand_written.cpp)
+target_link_libraries(hand_written PRIVATE Switchback::switchback)
+
 add_library(plugin SHARED plugin.cpp)
 set_target_properties(plugin PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(plugin PUBLIC Switchback::autodiff)

@@ -23,3 +23,4 @@ run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${SCRATCH}/build -G ${GENER
 run(${CMAKE_COMMAND} --build ${SCRATCH}/build)
 run(${SCRATCH}/build/core)
 run(${SCRATCH}/build/objectives)
+run(${SCRATCH}/build/hand_written)

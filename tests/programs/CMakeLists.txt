@@ -43,6 +43,27 @@ if(SWITCHBACK_COMMAND)
   add_test(NAME command COMMAND test_command)
 endif()
 
+# Each fails a check on purpose, and its framework must print the report.
+function(switchback_test_framework name library)
+  add_executable(framework_${name} frameworks/${name}.cpp)
+  target_link_libraries(framework_${name} PRIVATE Switchback::autodiff ${library})
+  target_compile_options(framework_${name} PRIVATE -O0)
+  switchback_own_flags(framework_${name})
+  add_test(NAME framework_${name} COMMAND framework_${name})
+  set_tests_properties(framework_${name} PROPERTIES
+    PASS_REGULAR_EXPRESSION "sign is flipped.*error bar.* x +-6 +6 ")
+endfunction()
+
+switchback_test_framework(boost_test test_main)
+find_package(GTest QUIET CONFIG)
+if(GTest_FOUND)
+  switchback_test_framework(google_test GTest::gtest_main)
+endif()
+find_package(Catch2 QUIET CONFIG)
+if(TARGET Catch2::Catch2WithMain)
+  switchback_test_framework(catch2 Catch2::Catch2WithMain)
+endif()
+
 function(switchback_test_example name expected_output)
   add_test(NAME example_${name} COMMAND example_${name})
   set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected_output}")
@@ -51,6 +72,8 @@ endfunction()
 if(SWITCHBACK_EXAMPLES)
   switchback_test_example(constrained_likelihood
     "^converged.*weight {0.(29|3[01]).*mean   {-(1.9|2.0).*sigma  {0.(4[89]|5[012]), 1.[45]")
+  switchback_test_example(bug_hunt
+    "^At zero\npass.*fail.*proportional to x, 0\\.1 x.*wrong_gradient.*Repaired\npass.*converged")
   switchback_test_example(custom_op "\npass")
   switchback_test_example(ode_fit "^converged.*fitted rates 1.1000, 0.8000, 1.3000")
   switchback_test_example(rosenbrock "L-BFGS\nconverged")

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <switchback/check/check_gradient.hpp>
+#include <switchback/check/check_matrix.hpp>
+#include <switchback/check/check_pullback.hpp>
+#include <switchback/check/numerical_gradient.hpp>
 #include <switchback/engine/settings.hpp>
 #include <switchback/error.hpp>
 #include <switchback/explain/non_finite.hpp>

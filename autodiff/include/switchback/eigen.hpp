@@ -81,4 +81,23 @@ Tensor from_eigen(const Eigen::DenseBase<Derived>& expression) {
   return Derived::IsVectorAtCompileTime ? flat : reshape(flat, {matrix.rows(), matrix.cols()});
 }
 
+/// An objective at a matrix of numbers receives the same matrix of Scalars.
+template <std::floating_point T, int... Form>
+struct Argument<Eigen::Matrix<T, Form...>> {
+  using Seen = Eigen::Matrix<Scalar, Form...>;
+  using Result = Eigen::Matrix<T, Form...>;
+  using Value = double;
+
+  static std::vector<Tensor> blocks(const Result& point) { return {detail::plain_tensor(point)}; }
+  static Seen seen(const Result& /*like*/, const std::vector<Tensor>& blocks) {
+    return to_eigen(blocks[0]);
+  }
+  static Result result(Result like, const std::vector<Tensor>& blocks) {
+    detail::write_elements(blocks[0].array().storage(), like);
+    return like;
+  }
+  static double value(const Tensor& value) { return value.item(); }
+  static std::string name(const Result& /*like*/, std::size_t /*block*/) { return "x"; }
+};
+
 }  // namespace switchback

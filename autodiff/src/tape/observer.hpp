@@ -38,6 +38,8 @@ class Observer {
   /// axes that were broadcast.
   virtual void backward(const Link& link, std::size_t operand, const Recorded& adjoint,
                         const Recorded& part) = 0;
+  /// What the sweep is to use in place of the adjoint of an operation's result.
+  virtual Recorded adjust(const Recorded& adjoint) { return adjoint; }
   virtual void label(const Recorded& value, std::string_view name) = 0;
 
  protected:

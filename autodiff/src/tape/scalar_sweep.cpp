@@ -94,6 +94,9 @@ std::optional<ScalarAdjoint> SymbolicScalarSweep::adjoint(Scalar x) {
 
 void SymbolicScalarSweep::pull_back(const ScalarTape::Operation& operation, ScalarAdjoint adjoint) {
   const Op& op = *operation.op;
+  if (observer_ != nullptr) {
+    adjoint.value = std::get<Scalar>(observer_->adjust(adjoint.value));
+  }
   for (std::size_t k = 0; k < op.arity; ++k) {
     const auto pulled = [&](Scalar g) {
       return op.scalar->pullback(g, operation.result, operation.operands, k);

@@ -62,7 +62,7 @@ class Sweep {
     }
     for (std::size_t slot = entries_.size(); slot-- > 0;) {
       if (states_[slot].is_active && states_[slot].adjoint && entries_[slot].arity != 0) {
-        pull_back(entries_[slot], *states_[slot].adjoint);
+        pull_back(entries_[slot], adjusted(std::move(*states_[slot].adjoint)));
         states_[slot].adjoint.reset();
       }
     }
@@ -112,6 +112,13 @@ class Sweep {
     }
     return {Kind::marked, sum_to(std::move(marks), node.operands[k].shape()),
             selection.is_firm && !is_factor};
+  }
+
+  [[nodiscard]] Adjoint adjusted(Adjoint adjoint) const {
+    if (observer_ != nullptr) {
+      adjoint.value = std::get<Tensor>(observer_->adjust(adjoint.value));
+    }
+    return adjoint;
   }
 
   void pull_back(const Trace::Entry& entry, const Adjoint& adjoint) {

@@ -9,4 +9,5 @@
 #include <switchback/densities/discrete.hpp>
 #include <switchback/densities/multi_normal.hpp>
 #include <switchback/formula/formula.hpp>
+#include <switchback/formula/gradient.hpp>
 #include <switchback/formula/point.hpp>

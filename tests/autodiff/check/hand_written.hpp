@@ -1,13 +1,11 @@
-// Runs the check on plain functions and gradients, with no tape.
+// Checks of plain functions against slopes that were worked out for one point.
 #pragma once
-
-#include <fmt/format.h>
 
 #include <functional>
 #include <span>
+#include <string_view>
+#include <switchback/check/check_gradient.hpp>
 #include <vector>
-
-#include "check/flat_check.hpp"
 
 namespace hand_written {
 
@@ -16,17 +14,20 @@ namespace sb = switchback;
 using Vector = std::vector<double>;
 using Function = std::function<double(std::span<const double>)>;
 
-inline sb::GradientCheck check(Function f, const Vector& x, const Vector& gradient,
-                               sb::DType dtype = sb::DType::float64) {
-  const sb::check::FlatFunction function{std::move(f), {{"x", x.size(), dtype}}, [](std::size_t i) {
-                                           return fmt::format("x({})", i);
-                                         }};
-  return sb::check::check_flat(function, x, gradient);
+inline sb::GradientCheck check(const Function& f, const Vector& x, const Vector& gradient) {
+  return sb::check_gradient(
+      f, [&](const Vector& /*x*/) { return gradient; }, x);
 }
 
 inline sb::GradientCheck check_slope(const std::function<double(double)>& f, double x, double slope,
                                      sb::DType dtype = sb::DType::float64) {
-  return check([&](std::span<const double> point) { return f(point[0]); }, {x}, {slope}, dtype);
+  const auto claim = [&](double /*x*/) { return slope; };
+  return dtype == sb::DType::float32 ? sb::check_gradient(f, claim, static_cast<float>(x))
+                                     : sb::check_gradient(f, claim, x);
+}
+
+inline bool says(const sb::GradientCheck& result, std::string_view words) {
+  return to_string(result).find(words) != std::string::npos;
 }
 
 }  // namespace hand_written

@@ -1,6 +1,8 @@
 // How a caller's point becomes tensors, and how results return in the caller's type.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <concepts>
 #include <string>
 #include <switchback/tape/params.hpp>
@@ -113,6 +115,33 @@ struct Argument<std::vector<T>> : detail::OneBlock<std::vector<T>> {
     return Result(elements.begin(), elements.end());
   }
   static Value value(const Tensor& value) { return Argument<T>::value(value); }
+};
+
+template <class T, std::size_t Size>
+requires std::same_as<T, Scalar> || std::floating_point<T>
+struct Argument<std::array<T, Size>> : detail::OneBlock<std::array<T, Size>> {
+  using Seen = std::array<Scalar, Size>;
+  using Result = std::array<T, Size>;
+  using Value = typename Argument<T>::Value;
+
+  static std::vector<Tensor> blocks(const Result& point) {
+    return {stack(std::vector<Scalar>(point.begin(), point.end()))};
+  }
+  static Seen seen(const Result& /*like*/, const std::vector<Tensor>& blocks) {
+    return elements<Scalar>(blocks[0]);
+  }
+  static Result result(const Result& /*like*/, const std::vector<Tensor>& blocks) {
+    return elements<T>(blocks[0]);
+  }
+  static Value value(const Tensor& value) { return Argument<T>::value(value); }
+
+ private:
+  template <class U>
+  static std::array<U, Size> elements(const Tensor& block) {
+    std::array<U, Size> array{};
+    std::ranges::transform(scalars(block), array.begin(), [](Scalar x) { return U(x); });
+    return array;
+  }
 };
 
 template <>

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <switchback/check/plain_array.hpp>
+#include <switchback/check/report.hpp>
 #include <switchback/optim/status.hpp>
 #include <switchback/tape/tensor.hpp>
 #include <vector>
@@ -26,6 +29,8 @@ struct Summary {
   std::size_t evaluations = 0;  ///< each of the value and the gradient together
   /// Of a mini-batch run: the mean loss of each whole epoch's examples, as they were met.
   std::vector<double> epoch_losses{};
+  /// With `wrong_gradient`: the check that failed.
+  std::optional<GradientCheck> gradient_check{};
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }
 };
@@ -52,7 +57,7 @@ std::string point_text(const X& point) {
   } else if constexpr (Number<X>) {
     return fmt::format("{}", point);
   } else {
-    return to_string(Tensor::borrow(point, {point.size()}));
+    return to_string(plain_tensor(point));
   }
 }
 

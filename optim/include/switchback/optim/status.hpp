@@ -14,6 +14,7 @@ enum class Status : std::uint8_t {
   stalled,           ///< no step makes progress, and the point is not shown to be a minimum
   diverged,          ///< the run grew without bound, or met NaN or infinity
   non_finite_start,  ///< the start, its value or its gradient is not finite
+  wrong_gradient,    ///< a hand-written gradient failed its check
   stopped,           ///< by a callback, or by a rule that was asked for
 };
 

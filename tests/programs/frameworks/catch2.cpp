@@ -1,0 +1,11 @@
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include "flipped.hpp"
+
+TEST_CASE("a check fails with the report") {
+  REQUIRE(check_flipped_slope());
+}
