@@ -105,6 +105,21 @@ BOOST_AUTO_TEST_CASE(give_a_gradient_zeros_to_write_into) {
   BOOST_TEST(sb::check_gradient(f, adds, std::array{0.3, 0.7}));
 }
 
+BOOST_AUTO_TEST_CASE(may_be_taken_and_written_through_pointers) {
+  const auto value = [](const double* at) { return f(at); };
+  const auto writes = [](const double* at, double* out) { std::ranges::copy(g(at), out); };
+  const auto both = [](const double* at, double* out) {
+    std::ranges::copy(flipped(at), out);
+    return f(at);
+  };
+  const auto assigns = [](const Vector& at, Vector* out) { *out = g(at); };
+  const Vector x{0.3, 0.7};
+  BOOST_TEST(sb::check_gradient(value, writes, x));
+  BOOST_TEST(sb::check_gradient(value, writes, Eigen::Vector2d(0.3, 0.7)));
+  BOOST_TEST(sb::check_gradient(value, assigns, x));
+  BOOST_TEST(sb::check_gradient(both, x).mistake == sb::Mistake::sign);
+}
+
 BOOST_AUTO_TEST_CASE(survive_a_function_that_ruins_its_argument) {
   const auto ruins = [](Vector& at) { return f(std::exchange(at, {})); };
   BOOST_TEST(sb::check_gradient(ruins, g, Vector{0.3, 0.7}));

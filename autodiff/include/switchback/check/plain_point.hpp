@@ -103,6 +103,30 @@ double plain_number(const Y& value) {
   }
 }
 
+/// The `copy` of an X, in the form of an X.
+template <class X>
+decltype(auto) as_passed(PlainResultFor<X>& copy) {
+  if constexpr (std::is_array_v<X>) {
+    return copy.data();
+  } else if constexpr (Borrowed<X>) {
+    return std::span<ElementOf<X>, decltype(std::span(std::declval<X&>()))::extent>(copy);
+  } else {
+    return (copy);
+  }
+}
+
+template <class X>
+using Passed = decltype(as_passed<X>(std::declval<PlainResultFor<X>&>()))&;
+
+template <class F, class X, class... More>
+concept TakesOwnType = std::invocable<F&, Passed<X>, More&...>;
+
+template <class F, class X, class... More>
+concept TakesPoint = TakesOwnType<F, X, More...> ||
+    requires(F& function, PlainResultFor<X>& point, More&... more) {
+  function(point.data(), more...);
+};
+
 /// Converts between flat vectors and points like the caller's, which it never writes.
 template <PlainPoint X>
 class Plain {
@@ -131,19 +155,34 @@ class Plain {
     return point;
   }
 
-  /// `function(x, more...)`. A lazy result is valid until the next call.
+  /// `function(x, more...)`, or `function(x.data(), more...)`. A lazy result is valid until the
+  /// next call.
   template <class F, class... More>
   auto call(F& function, std::span<const double> x, More&&... more) {
     write(x, input_);
-    auto&& argument = as_passed(input_);
-    return function(argument, std::forward<More>(more)...);
+    if constexpr (TakesOwnType<F, X, More...>) {
+      auto&& argument = as_passed<X>(input_);
+      return function(argument, more...);
+    } else {
+      static_assert(TakesPoint<F, X, More...>,
+                    "the function must take the point's own type, or a pointer to its elements");
+      return function(input_.data(), more...);
+    }
   }
 
-  /// Zeros in the form of the point, for a function that writes its gradient into an argument.
-  decltype(auto) blank_output() {
+  /// `function(x, more..., out)`, where `out` is `output()`, set to zeros, or a pointer to it or
+  /// to its elements.
+  template <class F, class... More>
+  auto call_with_output(F& function, std::span<const double> x, const More&... more) {
     zeros_.resize(layout_.size());
     write(zeros_, output_);
-    return as_passed(output_);
+    if constexpr (TakesPoint<F, X, const More..., Passed<X>>) {
+      return call(function, x, more..., as_passed<X>(output_));
+    } else if constexpr (TakesPoint<F, X, const More..., Owned*>) {
+      return call(function, x, more..., &output_);
+    } else {
+      return call(function, x, more..., output_.data());
+    }
   }
 
   [[nodiscard]] const Owned& output() const { return output_; }
@@ -170,16 +209,6 @@ class Plain {
         point = like_;
       }
       write_elements(flat, point);
-    }
-  }
-
-  static decltype(auto) as_passed(Owned& point) {
-    if constexpr (std::is_array_v<X>) {
-      return point.data();
-    } else if constexpr (Borrowed<X>) {
-      return std::span<ElementOf<X>, decltype(std::span(std::declval<X&>()))::extent>(point);
-    } else {
-      return (point);
     }
   }
 

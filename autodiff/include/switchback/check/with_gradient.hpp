@@ -44,20 +44,14 @@ inline constexpr bool is_with_gradient<WithGradient<F, G>> = true;
 template <class F>
 concept HandWritten = is_with_gradient<std::remove_cvref_t<F>>;
 
-/// Whether `function` takes a point and `More`, and no argument to write into.
-template <class F, class X, class... More>
-concept ReturnsItsResult =
-    std::invocable<F&, decltype(std::declval<Plain<X>&>().blank_output())&, const More&...>;
-
 /// Below, `more` is what the functions take after x: nothing, or the rows of a mini-batch.
 template <class G, class X, class... More>
 void call_gradient(G& gradient, Plain<X>& plain, std::span<const double> x, std::span<double> flat,
                    const More&... more) {
-  if constexpr (ReturnsItsResult<G, X, More...>) {
+  if constexpr (TakesPoint<G, X, const More...>) {
     plain.read_gradient(plain.call(gradient, x, more...), flat);
   } else {
-    auto&& output = plain.blank_output();
-    plain.call(gradient, x, more..., output);
+    plain.call_with_output(gradient, x, more...);
     plain.read_gradient(plain.output(), flat);
   }
 }
@@ -66,13 +60,15 @@ void call_gradient(G& gradient, Plain<X>& plain, std::span<const double> x, std:
 template <class F, class X, class Use, class... More>
 double call_both(F& both, Plain<X>& plain, std::span<const double> x, Use use,
                  const More&... more) {
-  if constexpr (ReturnsItsResult<F, X, More...>) {
+  if constexpr (TakesPoint<F, X, const More...>) {
+    static_assert(!Number<decltype(plain.call(both, x, more...))>,
+                  "this function gives only a value. Pass its gradient too, or write it for the "
+                  "tape, with a parameter of type `const auto&`");
     const auto [value, gradient] = plain.call(both, x, more...);
     use(gradient);
     return plain_number(value);
   } else {
-    auto&& output = plain.blank_output();
-    const double value = plain_number(plain.call(both, x, more..., output));
+    const double value = plain_number(plain.call_with_output(both, x, more...));
     use(plain.output());
     return value;
   }

@@ -64,7 +64,7 @@ class Witness {
   /// As `compute`, but counted, and NaN outside the domain.
   void evaluate(View x, std::span<double> outputs);
   double evaluate(View x);
-  Vector claims_at(View x) const;
+  [[nodiscard]] Vector claims_at(View x) const;
   /// Whether the function still gives `values`. If not, that becomes the obstacle.
   bool confirm_steady(Examination& examination, View values);
   void count_evaluation() { ++evaluations_; }
