@@ -5,6 +5,7 @@ find_package(fmt REQUIRED)
 # Private to the libraries.
 find_package(Boost REQUIRED CONFIG)
 find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(BLAS REQUIRED)
 find_package(LAPACK REQUIRED)

@@ -1,6 +1,5 @@
 # The `switchback` command. Each file of commands/ adds one subcommand.
 find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
-find_package(nlohmann_json 3.9 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(switchback_command ${sources})

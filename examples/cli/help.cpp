@@ -43,9 +43,10 @@ void print_overview(std::FILE* stream) {
   }
   fmt::print(stream, "\n{}\n", language);
   print_functions(stream);
-  fmt::print(stream,
-             "\nThe exit status is 0 for success, 1 for a check that did not pass, and 2 for "
-             "bad\nusage or input.\n");
+  fmt::print(
+      stream,
+      "\nThe exit status is 0 for success, 1 for a run that did not converge or a check that\n"
+      "did not pass, and 2 for bad usage or input.\n");
 }
 
 void print_help(const Command& command, const po::options_description& options) {

@@ -18,6 +18,8 @@ std::string_view to_string(Status status) {
       return "non_finite_start";
     case Status::wrong_gradient:
       return "wrong_gradient";
+    case Status::no_root:
+      return "no_root";
     case Status::stopped:
       return "stopped";
   }

@@ -1,7 +1,9 @@
 // Passes over flat vectors.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -13,6 +15,11 @@ using View = std::span<const double>;
 /// std::max by value, which compilers vectorize in a reduction.
 inline double larger(double a, double b) {
   return a > b ? a : b;
+}
+
+/// 0 in place of a subnormal number. An average that decays would stick there, and be very slow.
+inline double flushed(double number) {
+  return std::abs(number) < std::numeric_limits<double>::min() ? 0 : number;
 }
 
 double dot(View a, View b);

@@ -3,8 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <switchback/optim/methods.hpp>
-#include <switchback/optim/problem.hpp>
+#include <switchback/optim.hpp>
 #include <vector>
 
 namespace sb = switchback;
@@ -52,8 +51,9 @@ void report(std::string_view name, std::size_t size, const sb::Method& method, O
     last = now;
     in_objective = {};
   };
-  sb::detail::optimize({.objective = bowl, .start = std::vector<double>(size), .examples = 1},
-                       method, options);
+  sb::detail::Session({.objective = bowl, .start = {{"x", sb::zeros({size})}}, .examples = 1},
+                      method, options)
+      .finish();
   fmt::print("{:<18} {:>9} {:>10.3f} {:>8.1f}\n", name, size, median(times),
              median(times) / copy_time(size));
 }

@@ -7,24 +7,32 @@
 #include <string_view>
 #include <switchback/error.hpp>
 #include <switchback/optim/methods.hpp>
-#include <switchback/optim/problem.hpp>
+#include <switchback/optim/session.hpp>
 #include <vector>
 
 namespace by_hand {
 
 namespace sb = switchback;
 using sb::detail::FlatResult;
-using sb::detail::optimize;
 using sb::detail::Problem;
 using sb::detail::Rows;
 using Vector = std::vector<double>;
 using View = std::span<const double>;
 
+inline sb::Params point(const Vector& x) {
+  return {{"x", sb::detail::plain_tensor(x)}};
+}
+
+template <class Options>
+FlatResult optimize(const Problem& task, const sb::Method& method, const Options& options) {
+  return sb::detail::Session(task, method, options).finish();
+}
+
 /// `f(x, gradient)` returns the value.
 template <class F>
 Problem problem(F f, const Vector& start) {
   return {.objective = [f](View x, Rows, std::span<double> gradient) { return f(x, gradient); },
-          .start = start};
+          .start = point(start)};
 }
 
 /// A function of one variable.

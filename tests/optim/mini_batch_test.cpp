@@ -27,7 +27,7 @@ struct TenRows {
       }
       return value;
     };
-    return optimize({.objective = loss, .start = {0}, .examples = 10}, method, options);
+    return optimize({.objective = loss, .start = point({0}), .examples = 10}, method, options);
   }
 
   std::vector<Batch> batches;

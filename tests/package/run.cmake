@@ -13,7 +13,7 @@ if(HAS_COMMAND)
 endif()
 
 # Hiding the private dependencies shows that a user needs none of them.
-foreach(package BLAS Boost hwy OpenMP PkgConfig ZLIB)
+foreach(package BLAS Boost hwy nlohmann_json OpenMP PkgConfig ZLIB)
   list(APPEND hidden -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON)
 endforeach()
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${SCRATCH}/build -G ${GENERATOR}

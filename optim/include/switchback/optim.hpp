@@ -2,6 +2,8 @@
 #pragma once
 
 #include <switchback/autodiff.hpp>
+#include <switchback/optim/classify.hpp>
+#include <switchback/optim/history_csv.hpp>
 #include <switchback/optim/methods.hpp>
 #include <switchback/optim/minimize.hpp>
 #include <switchback/optim/progress_bar.hpp>

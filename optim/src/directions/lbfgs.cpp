@@ -64,6 +64,26 @@ class QuasiNewton {
     second_loop(p);
   }
 
+  void state(Archive& archive) {
+    archive.match("method", "LBFGS");
+    archive.match("memory", static_cast<double>(memory_));
+    archive("unit", unit_);
+    archive("gamma", gamma_);
+    archive.per_element("diagonal", diagonal_);
+    std::size_t count = pairs_.size();
+    archive("pairs", count);
+    archive.require(count <= memory_ && (count == 0 || !diagonal_.empty()), "pairs");
+    pairs_.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      Archive pair = archive.section(std::to_string(i));
+      pair.per_element("s", pairs_[i].s);
+      pair.per_element("y", pairs_[i].y);
+      pair("s_dot_y", pairs_[i].s_dot_y);
+      pair.require(
+          !pairs_[i].s.empty() && !pairs_[i].y.empty() && pairs_[i].s_dot_y.size() == i + 1, "s");
+    }
+  }
+
  private:
   /// Stores the last step, unless it shows no positive curvature: H must stay positive definite.
   bool learn(const Iterate& at) {

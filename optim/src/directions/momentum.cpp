@@ -1,61 +1,67 @@
 // Gradient descent, with and without momentum.
 #include <switchback/optim/methods.hpp>
 
-#include "require.hpp"
+#include "directions/elementwise.hpp"
 #include "vectors.hpp"
 
 namespace switchback {
 
 namespace {
 
+using detail::elementwise_method;
+
 struct Steepest {
-  static void direction(const Iterate& at, std::span<double> p) {
-    detail::scale(-1, at.gradient, p);
-  }
-
-  static void advance(const Iterate& at, double step, std::span<double> next) {
-    detail::add_scaled(at.x, -step, at.gradient, next);
-  }
-};
-
-class HeavyBall {
- public:
-  explicit HeavyBall(double momentum) : momentum_(momentum) {}
-
-  void direction(const Iterate& at, std::span<double> p) {
-    roll(at, 1, [&](std::size_t i, double velocity) { p[i] = velocity; });
-  }
-
-  void advance(const Iterate& at, double step, std::span<double> next) {
-    roll(at, step, [&](std::size_t i, double velocity) { next[i] = at.x[i] + velocity; });
-  }
-
- private:
-  /// v <- momentum v - step g
   template <class Use>
-  void roll(const Iterate& at, double step, const Use& use) {
-    velocity_.resize(at.x.size());
-    const std::span<double> velocity = velocity_;
-    const double momentum = momentum_;
-    for (std::size_t i = 0; i < velocity.size(); ++i) {
-      velocity[i] = momentum * velocity[i] - step * at.gradient[i];
-      use(i, velocity[i]);
+  static void update(const Iterate& at, double step, const Use& use) {
+    const double* g = at.gradient.data();
+#pragma omp simd
+    for (std::size_t i = 0; i < at.x.size(); ++i) {
+      use(i, -step * g[i]);
     }
   }
 
-  double momentum_;
+  static void state(Archive& archive) {
+    archive.match("method", "gradient descent");
+  }
+};
+
+template <bool LooksAhead>
+class Rolling {
+ public:
+  Rolling(std::string_view option, const Scheduled& momentum) : momentum_(option, momentum) {}
+
+  template <class Use>
+  void update(const Iterate& at, double step, const Use& use) {
+    velocity_.resize(at.x.size());
+    const double momentum = momentum_(at.iteration);
+    const double* g = at.gradient.data();
+    double* v = velocity_.data();
+#pragma omp simd
+    for (std::size_t i = 0; i < at.x.size(); ++i) {
+      v[i] = detail::flushed(momentum * v[i] - step * g[i]);
+      use(i, LooksAhead ? momentum * v[i] - step * g[i] : v[i]);
+    }
+  }
+
+  void state(Archive& archive) {
+    archive.match("method", LooksAhead ? "Nesterov" : "momentum");
+    archive.per_element("velocity", velocity_);
+  }
+
+ private:
+  detail::Fraction momentum_;
   detail::Vector velocity_;
 };
 
-Method descent(std::string_view option, double momentum, const Step& step) {
-  detail::require_fraction(option, momentum);
-  return momentum == 0 ? Method{Steepest{}, step} : Method{HeavyBall(momentum), step};
+Method descent(std::string_view option, const Scheduled& momentum, const Step& step) {
+  return momentum.constant() == 0 ? elementwise_method(Steepest{}, step)
+                                  : elementwise_method(Rolling<false>(option, momentum), step);
 }
 
 }  // namespace
 
 GradientDescent::operator Method() const {
-  return {Steepest{}, step};
+  return elementwise_method(Steepest{}, step);
 }
 
 Momentum::operator Method() const {
@@ -64,6 +70,10 @@ Momentum::operator Method() const {
 
 SGD::operator Method() const {
   return descent("SGD: momentum", momentum, step);
+}
+
+Nesterov::operator Method() const {
+  return elementwise_method(Rolling<true>("Nesterov: momentum", momentum), step);
 }
 
 }  // namespace switchback

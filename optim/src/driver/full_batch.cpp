@@ -13,15 +13,18 @@ namespace {
 
 class FullBatchRun final : public Run {
  public:
-  FullBatchRun(const Problem& problem, const Method& method, const Options& options)
-      : Run(problem, method, options.stop, options.history, options.callback),
+  FullBatchRun(const Problem& problem, const Method& method, const Options& options,
+               Settings settings)
+      : Run(problem, method, std::move(settings)),
         max_iterations_(options.max_iterations),
-        searches_(method.step.searches()),
-        convergence_(objective(), problem.start, options.tolerance) {}
+        tolerance_(options.tolerance),
+        searches_(searches(method)),
+        convergence_(objective(), here().x, options.tolerance) {}
 
  private:
-  void evaluate(Sample& sample, std::size_t /*iteration*/) override {
-    objective().evaluate(sample);
+  void evaluate(Sample& sample, std::size_t /*iteration*/) override { evaluate_whole(sample); }
+  void evaluate_whole(Sample& sample) override {
+    objective().evaluate(sample, objective().all_rows());
   }
 
   std::optional<Stop> review() override {
@@ -31,9 +34,10 @@ class FullBatchRun final : public Run {
     if (std::optional<Stop> stop = ask_rules(here().value)) {
       return stop;
     }
-    if (stuck()) {
-      return at_dead_end();
-    }
+    return stuck() ? std::optional(at_dead_end()) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Stop> check_length() const override {
     return iteration() < max_iterations_ ? std::nullopt : std::optional(out_of_iterations());
   }
 
@@ -76,7 +80,24 @@ class FullBatchRun final : public Run {
             fmt::format("max_iterations, {}, came before convergence", max_iterations_)};
   }
 
+  void own_state(Archive& archive) override {
+    archive.match("kind", "a full-batch run");
+    double tolerance = tolerance_;
+    archive("tolerance", tolerance);
+    if (tolerance != tolerance_) {
+      reopen();
+    }
+    archive("start_value", start_value_);
+    archive("start_gradient", start_gradient_);
+    archive("lowest_value", lowest_value_);
+    archive("lowest_gradient", lowest_gradient_);
+    archive("idle", idle_);
+    archive("unmoved", unmoved_);
+    convergence_.state(archive.section("convergence"));
+  }
+
   std::size_t max_iterations_;
+  double tolerance_;
   bool searches_;
   Convergence convergence_;
   double start_value_ = 0;
@@ -89,9 +110,10 @@ class FullBatchRun final : public Run {
 
 }  // namespace
 
-FlatResult optimize(const Problem& problem, const Method& method, const Options& options) {
+std::unique_ptr<Run> make_run(const Problem& problem, const Method& method, const Options& options,
+                              Settings settings) {
   require_fraction("Options: tolerance", options.tolerance);
-  return FullBatchRun(problem, method, options).to_the_end();
+  return std::make_unique<FullBatchRun>(problem, method, options, std::move(settings));
 }
 
 }  // namespace switchback::detail

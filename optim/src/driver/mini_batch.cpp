@@ -2,10 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <switchback/error.hpp>
-#include <switchback/ops/random.hpp>
 
+#include "driver/batches.hpp"
 #include "driver/run.hpp"
 #include "require.hpp"
 
@@ -13,57 +12,11 @@ namespace switchback::detail {
 
 namespace {
 
-/// The rows of batch 0, 1, 2, ..., counted through all epochs.
-class Batches {
- public:
-  Batches(std::size_t examples, const BatchOptions& options)
-      : order_(examples),
-        size_(std::min(options.batch_size, examples)),
-        sampling_(options.sampling),
-        random_(options.seed) {
-    std::iota(order_.begin(), order_.end(), std::int64_t{0});
-  }
-
-  [[nodiscard]] std::size_t full_size() const { return size_; }
-  [[nodiscard]] std::size_t per_epoch() const { return (order_.size() + size_ - 1) / size_; }
-  /// An epoch's last batch takes what is left.
-  [[nodiscard]] std::size_t size_of(std::size_t batch) const {
-    return std::min(size_, order_.size() - first_of(batch));
-  }
-
-  /// Each batch must be drawn once, in order.
-  Rows draw(std::size_t batch) {
-    if (first_of(batch) == 0) {
-      begin_epoch();
-    }
-    return Rows(order_).subspan(first_of(batch), size_of(batch));
-  }
-
- private:
-  [[nodiscard]] std::size_t first_of(std::size_t batch) const {
-    return batch % per_epoch() * size_;
-  }
-
-  void begin_epoch() {
-    if (sampling_ == Sampling::shuffled) {
-      random_.shuffle(order_);
-      return;
-    }
-    for (std::int64_t& row : order_) {
-      row = static_cast<std::int64_t>(random_.below(order_.size()));
-    }
-  }
-
-  std::vector<std::int64_t> order_;
-  std::size_t size_;
-  Sampling sampling_;
-  Random random_;
-};
-
 class MiniBatchRun final : public Run {
  public:
-  MiniBatchRun(const Problem& problem, const Method& method, const BatchOptions& options)
-      : Run(problem, method, options.stop, options.history, options.callback),
+  MiniBatchRun(const Problem& problem, const Method& method, const BatchOptions& options,
+               Settings settings)
+      : Run(problem, method, std::move(settings)),
         batches_(problem.examples, options),
         epochs_(options.epochs),
         // Endless epochs, to be ended by a callback, must not wrap around.
@@ -74,12 +27,19 @@ class MiniBatchRun final : public Run {
     if (iteration < steps_) {
       objective().evaluate(sample, batches_.draw(iteration));
     } else {
-      objective().evaluate_in_batches(sample, batches_.full_size());
+      evaluate_whole(sample);
     }
   }
 
+  void evaluate_whole(Sample& sample) override {
+    objective().evaluate_in_batches(sample, batches_.full_size());
+  }
+
+  [[nodiscard]] bool takes_batches() const override { return true; }
+  [[nodiscard]] bool sees_whole() const override { return iteration() >= steps_; }
+
   /// Adds the loss of the batch whose gradient made the latest step to its epoch's mean.
-  void describe(Progress& progress) override {
+  void note_step() override {
     const std::size_t batch = iteration() - 1;
     const auto size = static_cast<double>(batches_.size_of(batch));
     if (batch % batches_.per_epoch() == 0) {
@@ -88,23 +48,34 @@ class MiniBatchRun final : public Run {
     }
     examples_seen_ += size;
     mean_loss_ += (before().value - mean_loss_) * (size / examples_seen_);
-    progress.total_iterations = steps_;
-    progress.epoch = batch / batches_.per_epoch() + 1;
-    progress.epochs = epochs_;
-    progress.value = objective().sign() * mean_loss_;
     if (at_epoch_end()) {
-      epoch_losses_.push_back(progress.value);
+      epoch_losses_.push_back(objective().sign() * mean_loss_);
     }
   }
+
+  void describe(Progress& progress) const override {
+    progress.total_iterations = steps_;
+    progress.epochs = epochs_;
+    if (iteration() > 0) {
+      progress.epoch = (iteration() - 1) / batches_.per_epoch() + 1;
+      progress.value = objective().sign() * mean_loss_;
+    }
+  }
+
+  void describe(Summary& summary) const override { summary.epoch_losses = epoch_losses_; }
 
   std::optional<Stop> review() override {
     if (here().x.empty()) {
       return Stop{Status::converged, "there are no parameters"};
     }
-    if (std::optional<Stop> stop = at_epoch_end() ? ask_rules(mean_loss_) : std::nullopt) {
-      return stop;
+    if (iteration() == 0) {
+      return validate();
     }
-    if (iteration() == steps_) {
+    return at_epoch_end() ? ask_rules(mean_loss_) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Stop> check_length() const override {
+    if (iteration() >= steps_) {
       return Stop{Status::budget_spent,
                   fmt::format("ran {} {}; mini-batch runs do not test for convergence", epochs_,
                               epochs_ == 1 ? "epoch" : "epochs")};
@@ -114,19 +85,12 @@ class MiniBatchRun final : public Run {
 
   Stop at_dead_end() override { return {Status::stalled, "no step makes progress on this batch"}; }
 
-  /// A run that ended early has seen its last point on one batch only.
-  void conclude(Sample& last, Summary& summary) override {
-    summary.epoch_losses = std::move(epoch_losses_);
-    if (iteration() == steps_ || !last.finite()) {
-      return;
-    }
-    Sample whole(last.x);
-    objective().evaluate_in_batches(whole, batches_.full_size());
-    if (whole.finite()) {
-      last = std::move(whole);
-    } else {
-      summary.reason += "; some examples are not finite at x, so the value is of one batch";
-    }
+  void own_state(Archive& archive) override {
+    archive.match("kind", "a mini-batch run");
+    batches_.state(archive);
+    archive("examples_seen", examples_seen_);
+    archive("mean_loss", mean_loss_);
+    archive("epoch_losses", epoch_losses_);
   }
 
   [[nodiscard]] bool at_epoch_end() const {
@@ -143,15 +107,16 @@ class MiniBatchRun final : public Run {
 
 }  // namespace
 
-FlatResult optimize(const Problem& problem, const Method& method, const BatchOptions& options) {
+std::unique_ptr<Run> make_run(const Problem& problem, const Method& method,
+                              const BatchOptions& options, Settings settings) {
   require(problem.examples > 0, "the number of examples", 0, "at least 1");
   require(options.batch_size > 0, "BatchOptions: batch_size", 0, "at least 1");
-  if (method.step.searches()) {
+  if (searches(method)) {
     throw Error(
         "step is a line search, but over mini-batches must be a number or a schedule, since the "
         "objective changes with each batch");
   }
-  return MiniBatchRun(problem, method, options).to_the_end();
+  return std::make_unique<MiniBatchRun>(problem, method, options, std::move(settings));
 }
 
 }  // namespace switchback::detail

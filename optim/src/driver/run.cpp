@@ -4,127 +4,165 @@
 
 namespace switchback::detail {
 
-Run::Run(const Problem& problem, const Method& method, Stopping rules, bool history,
-         Callback callback)
-    : objective_(problem),
-      fresh_method_(method),
-      method_(method),
-      rules_(std::move(rules)),
-      keep_history_(history),
-      callback_(std::move(callback)),
-      here_(problem.start),
-      other_(problem.start),
-      line_(objective_, here_, other_) {}
+Run::Run(const Problem& problem, const Method& method, Settings settings)
+    : settings_(std::move(settings)),
+      objective_(problem, settings_.bounds, settings_.penalty, settings_.budget),
+      walker_(problem, objective_, method, settings_.clipping),
+      validation_(settings_.early_stopping, settings_.natural_size.value_or(here().x.size())) {}
 
-FlatResult Run::to_the_end() {
-  std::optional<Stop> stop = start();
-  while (!stop) {
-    stop = step();
+void Run::settle(std::optional<Stop> (Run::*decide)()) {
+  try {
+    stop_ = (this->*decide)();
+  } catch (BudgetSpent& spent) {
+    stop_ = std::move(spent.stop);
   }
-  return finish(*stop);
+  progress_.evaluations = objective_.evaluations();
 }
 
-std::optional<Stop> Run::start() {
-  evaluate(here_, 0);
-  record();
-  if (!here_.finite()) {
-    return Stop{
-        Status::non_finite_start,
-        fmt::format("at the start {}; start where the objective and its gradient are finite",
-                    objective_.fault(here_))};
-  }
-  return review();
+void Run::start() {
+  evaluate(walker_.here(), 0);
+  arrive();
+  settle(&Run::begin);
 }
 
-std::optional<Stop> Run::step() {
-  if (std::optional<Stop> stop = method_.step.searches() ? move_by_search() : move_as_scheduled()) {
+bool Run::step() {
+  const std::size_t before = iteration();
+  if (!stop_) {
+    settle(&Run::take_step);
+  }
+  return iteration() > before;
+}
+
+std::optional<Stop> Run::begin() {
+  if (here().finite()) {
+    return consider_ending();
+  }
+  return Stop{Status::non_finite_start,
+              fmt::format("at the start {}; start where the objective and its gradient are finite",
+                          objective_.fault(here()))};
+}
+
+std::optional<Stop> Run::take_step() {
+  if (std::optional<Stop> stop = is_reviewed_ ? std::nullopt : consider_ending()) {
     return stop;
   }
-  std::swap(here_, other_);
-  ++iteration_;
-  record();
-  if (report() == Next::stop) {
+  if (std::optional<Stop> stop = walker_.searches() ? move_by_search() : move_as_scheduled()) {
+    return stop;
+  }
+  walker_.advance();
+  note_step();
+  arrive();
+  if (settings_.callback(progress_) == Next::stop) {
     return Stop{Status::stopped, "the callback asked to stop"};
   }
-  return review();
+  return consider_ending();
 }
 
 std::optional<Stop> Run::move_as_scheduled() {
-  last_step_ = method_.step.scheduled(iteration_);
-  // A direction may read the previous point while it writes, so the two cannot share storage.
-  next_x_.resize(here_.x.size());
-  method_.direction.advance(iterate(), last_step_, next_x_);
-  std::swap(next_x_, other_.x);
-  evaluate(other_, iteration_ + 1);
-  if (other_.finite()) {
+  Sample& next = walker_.propose();
+  evaluate(next, iteration() + 1);
+  if (next.finite()) {
     return std::nullopt;
   }
   return Stop{Status::diverged,
               fmt::format("after step {} {}, so x is the point before; try a step below {:g}",
-                          iteration_ + 1, objective_.fault(other_), last_step_)};
+                          iteration() + 1, objective_.fault(next), walker_.next_step())};
 }
 
 std::optional<Stop> Run::move_by_search() {
-  method_.direction.direction(iterate(), line_.direction());
-  std::optional<double> step = line_.search(method_.step, method_.direction.prefers_unit_step());
-  if (!step) {  // forget what the direction has learned, and try steepest descent once
-    method_.direction = fresh_method_.direction;
-    scale(-1, here_.gradient, line_.direction());
-    step = line_.search(method_.step, false);
-  }
-  if (step) {
-    last_step_ = *step;
+  if (walker_.search()) {
     return std::nullopt;
   }
-  if (line_.unbounded()) {
+  if (walker_.is_unbounded()) {
     return Stop{Status::diverged, "the objective improves without bound, until numbers overflow"};
   }
   return at_dead_end();
 }
 
-Iterate Run::iterate() const {
-  Iterate at{
-      .iteration = iteration_, .value = here_.value, .x = here_.x, .gradient = here_.gradient};
-  if (iteration_ > 0) {
-    at.previous_x = other_.x;
-    at.previous_gradient = other_.gradient;
-    at.previous_value = other_.value;
+std::optional<Stop> Run::consider_ending() {
+  std::optional<Stop> stop = is_reviewed_ ? std::nullopt : review();
+  is_reviewed_ = true;
+  if (!stop) {
+    stop = check_length();
   }
-  return at;
+  return stop ? stop : objective_.check_budget();
+}
+
+std::optional<Stop> Run::validate() {
+  return validation_ ? validation_.check(here().x, progress_.x, iteration()) : std::nullopt;
 }
 
 std::optional<Stop> Run::ask_rules(double value) {
+  const double previous_value = std::exchange(value_shown_to_rules_, value);
+  if (std::optional<Stop> stop = validate()) {
+    return stop;
+  }
+  if (settings_.stop.empty()) {
+    return std::nullopt;
+  }
   Iterate at = iterate();
   at.value = value;
-  at.previous_value = std::exchange(value_shown_to_rules_, value);
-  return rules_.check(at);
+  at.previous_value = std::isnan(previous_value) ? std::nullopt : std::optional(previous_value);
+  return settings_.stop.check(at);
 }
 
-void Run::record() {
-  if (keep_history_) {
-    history_.push_back(
-        {here_.x, objective_.sign() * here_.value, here_.largest_gradient, last_step_});
+void Run::arrive() {
+  is_reviewed_ = false;
+  update_progress();
+  if (settings_.history) {
+    history_.add(progress_.x, objective_.sign() * here().value, here().largest_gradient,
+                 last_step());
   }
 }
 
-Next Run::report() {
-  Progress progress{.iteration = iteration_,
-                    .evaluations = objective_.evaluations(),
-                    .value = objective_.sign() * here_.value,
-                    .largest_gradient = here_.largest_gradient,
-                    .step = last_step_,
-                    .x = here_.x};
-  describe(progress);
-  return callback_(progress);
+void Run::update_progress() {
+  if (settings_.to_natural) {
+    natural_x_ = settings_.to_natural(here().x);
+  }
+  progress_ = {.iteration = iteration(),
+               .evaluations = objective_.evaluations(),
+               .value = objective_.sign() * here().value,
+               .largest_gradient = here().largest_gradient,
+               .step = last_step(),
+               .x = settings_.to_natural ? View(natural_x_) : View(here().x)};
+  describe(progress_);
 }
 
-FlatResult Run::finish(const Stop& stop) {
-  Summary summary{.status = stop.status, .reason = stop.reason, .iterations = iteration_};
-  conclude(here_, summary);
-  summary.value = objective_.sign() * here_.value;
+/// Looking at a result must not change the run, so its evaluations are taken back afterwards.
+FlatResult Run::result() {
+  const std::size_t evaluations = objective_.evaluations();
+  const Stop stop = stop_.value_or(Stop{Status::stopped, "the run has not ended"});
+  Summary summary{.status = stop.status,
+                  .reason = stop.reason,
+                  .iterations = iteration(),
+                  .validation_losses = validation_.losses()};
+  describe(summary);
+  Sample last = here();
+  if (!validation_.best_x().empty() && validation_.best_x() != last.x) {
+    return_to_best(last, summary);
+  } else if (last.finite() && !sees_whole()) {
+    evaluate_whole(last);
+    if (!last.finite()) {
+      last = here();
+      summary.reason += "; some examples are not finite at x, so the value is of one batch";
+    }
+  }
+  summary.value = objective_.sign() * last.value;
   summary.evaluations = objective_.evaluations();
-  scale(objective_.sign(), here_.gradient, here_.gradient);
-  return {std::move(summary), std::move(here_.x), std::move(here_.gradient), std::move(history_)};
+  objective_.set_evaluations(evaluations);
+  scale(objective_.sign(), last.gradient, last.gradient);
+  return {std::move(summary), std::move(last.x), std::move(last.gradient), history_.snapshots()};
+}
+
+void Run::return_to_best(Sample& last, Summary& summary) {
+  last.x = validation_.best_x();
+  evaluate_whole(last);
+  if (summary.converged()) {
+    summary.status = Status::stopped;
+    summary.reason = "the run went on to converge";
+  }
+  summary.reason += fmt::format("; x is the point with the lowest validation loss, after {} steps",
+                                validation_.best_iteration());
 }
 
 }  // namespace switchback::detail

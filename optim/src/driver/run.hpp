@@ -1,11 +1,14 @@
 // The one loop that every method runs in.
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <switchback/optim/problem.hpp>
+#include <switchback/optim/session.hpp>
 
-#include "objective.hpp"
-#include "steps/objective_line.hpp"
+#include "driver/history.hpp"
+#include "driver/settings.hpp"
+#include "driver/walker.hpp"
+#include "stopping/validation.hpp"
 
 namespace switchback::detail {
 
@@ -17,56 +20,87 @@ class Run {
   Run& operator=(const Run&) = delete;
   virtual ~Run() = default;
 
-  FlatResult to_the_end();
+  /// Either this, or `state` from a checkpoint, comes first.
+  void start();
+  /// Takes one step, unless the run has ended, and tells whether it did.
+  bool step();
+
+  [[nodiscard]] const std::optional<Stop>& stop() const { return stop_; }
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+  /// In the run's coordinates, but for the history.
+  FlatResult result();
+
+  void state(Archive& archive);
 
  protected:
-  Run(const Problem& problem, const Method& method, Stopping rules, bool history,
-      Callback callback);
+  /// It refers to `problem`.
+  Run(const Problem& problem, const Method& method, Settings settings);
 
   /// Evaluates the point that is reached after `iteration` steps.
   virtual void evaluate(Sample& sample, std::size_t iteration) = 0;
-  /// Completes what the callback will see of the latest step.
-  virtual void describe(Progress& /*progress*/) {}
-  /// Whether to end here. Asked at the start and after each step.
+  /// Evaluates the whole objective, for the result.
+  virtual void evaluate_whole(Sample& sample) = 0;
+  [[nodiscard]] virtual bool takes_batches() const { return false; }
+  /// Whether the latest evaluation was of the whole objective.
+  [[nodiscard]] virtual bool sees_whole() const { return true; }
+  /// Learns of a step that has been taken.
+  virtual void note_step() {}
+  /// Completes what the callback will see.
+  virtual void describe(Progress& /*progress*/) const {}
+  virtual void describe(Summary& /*summary*/) const {}
+  /// Whether to end here. Asked once for each point.
   virtual std::optional<Stop> review() = 0;
-  /// The line search found no way down.
+  /// Whether the iterations or epochs have run out. A resumed run may have more.
+  [[nodiscard]] virtual std::optional<Stop> check_length() const = 0;
+  /// The search found no way down.
   virtual Stop at_dead_end() = 0;
-  /// A last chance to amend the point that the result will hold, and its summary.
-  virtual void conclude(Sample& /*last*/, Summary& /*summary*/) {}
+  virtual void own_state(Archive& archive) = 0;
 
   Objective& objective() { return objective_; }
-  [[nodiscard]] const Sample& here() const { return here_; }
-  [[nodiscard]] const Sample& before() const { return other_; }
-  [[nodiscard]] std::size_t iteration() const { return iteration_; }
-  [[nodiscard]] double last_step() const { return last_step_; }
-  [[nodiscard]] Iterate iterate() const;
-  /// Asks the caller's stopping rules, showing them `value`.
+  [[nodiscard]] const Objective& objective() const { return objective_; }
+  [[nodiscard]] const Sample& here() const { return walker_.here(); }
+  [[nodiscard]] const Sample& before() const { return walker_.before(); }
+  [[nodiscard]] std::size_t iteration() const { return walker_.iteration(); }
+  [[nodiscard]] double last_step() const { return walker_.last_step(); }
+  Iterate iterate() { return walker_.iterate(); }
+  /// Asks early stopping.
+  std::optional<Stop> validate();
+  /// Asks that and the caller's rules, showing them `value`.
   std::optional<Stop> ask_rules(double value);
+  /// Lets a resumed run go on from where it had ended.
+  void reopen() { stop_.reset(); }
 
  private:
-  std::optional<Stop> start();
-  std::optional<Stop> step();
+  std::optional<Stop> begin();
+  std::optional<Stop> take_step();
   std::optional<Stop> move_as_scheduled();
   std::optional<Stop> move_by_search();
-  void record();
-  Next report();
-  FlatResult finish(const Stop& stop);
+  std::optional<Stop> consider_ending();
+  /// Ends the run as `decide` says, or as the budget does if it runs out meanwhile.
+  void settle(std::optional<Stop> (Run::*decide)());
 
+  void arrive();
+  void update_progress();
+  void resume(const Archive& archive);
+  void stop_state(Archive archive);
+  void return_to_best(Sample& last, Summary& summary);
+
+  Settings settings_;
   Objective objective_;
-  const Method& fresh_method_;
-  Method method_;
-  Stopping rules_;
-  bool keep_history_;
-  Callback callback_;
+  Walker walker_;
+  Validation validation_;
+  History history_;
 
-  Sample here_;
-  Sample other_;  ///< the point before `here_`; during a step, the candidate for the next
-  Vector next_x_;
-  ObjectiveLine line_;
-  std::size_t iteration_ = 0;
-  double last_step_ = 0;
-  std::optional<double> value_shown_to_rules_;
-  std::vector<Snapshot<Vector>> history_;
+  std::optional<Stop> stop_;
+  bool is_reviewed_ = false;
+  double value_shown_to_rules_ = std::numeric_limits<double>::quiet_NaN();
+  Progress progress_;
+  Vector natural_x_;
 };
+
+std::unique_ptr<Run> make_run(const Problem& problem, const Method& method, const Options& options,
+                              Settings settings);
+std::unique_ptr<Run> make_run(const Problem& problem, const Method& method,
+                              const BatchOptions& options, Settings settings);
 
 }  // namespace switchback::detail

@@ -101,6 +101,10 @@ class Interval {
   Stride stride_;
 };
 
+bool decreases_enough(const Trial& trial, const Line& line, double c1) {
+  return trial.change <= c1 * (trial.step * line.slope());
+}
+
 /// Looks for a step that `judge` finds right. If there is none, as before a cliff, it settles for
 /// the lowest trial with a decrease of at least c1 times -step (g.p).
 template <class Judge>
@@ -111,8 +115,8 @@ std::optional<double> find_step(Line& line, double c1, const Judge& judge) {
   double step = line.guess();
   for (int count = 0; count < most_trials && step > 0; ++count) {
     const Trial trial = line.at(step);
-    const bool decreases = trial.change <= c1 * (step * line.slope());
-    const Length length = decreases ? judge(trial) : Length::too_long;
+    const bool decreases = decreases_enough(trial, line, c1);
+    const Length length = judge(trial, decreases);
     if (length == Length::right) {
       return step;
     }
@@ -168,7 +172,10 @@ std::optional<Triple> find_triple(Line& line) {
 }  // namespace
 
 std::optional<double> GoldsteinArmijo::search(Line& line) const {
-  return find_step(line, c1, [&](const Trial& trial) {
+  return find_step(line, c1, [&](const Trial& trial, bool decreases) {
+    if (!decreases) {
+      return Length::too_long;
+    }
     return trial.change < c2 * (trial.step * line.slope()) ? Length::too_short : Length::right;
   });
 }
@@ -178,7 +185,10 @@ void GoldsteinArmijo::validate() const {
 }
 
 std::optional<double> Wolfe::search(Line& line) const {
-  return find_step(line, c1, [&](const Trial& trial) {
+  return find_step(line, c1, [&](const Trial& trial, bool decreases) {
+    if (!decreases) {
+      return Length::too_long;
+    }
     if (std::abs(trial.slope) <= -c2 * line.slope()) {
       return Length::right;
     }
@@ -188,6 +198,23 @@ std::optional<double> Wolfe::search(Line& line) const {
 
 void Wolfe::validate() const {
   require_ordered("Wolfe", c1, c2);
+}
+
+std::optional<double> ApproximateWolfe::search(Line& line) const {
+  return find_step(line, c1, [&](const Trial& trial, bool decreases) {
+    const bool seems_to_decrease = trial.change <= noise * std::abs(line.value()) &&
+                                   trial.slope <= (2 * c1 - 1) * line.slope();
+    if (!decreases && !seems_to_decrease) {
+      return Length::too_long;
+    }
+    return trial.slope < c2 * line.slope() ? Length::too_short : Length::right;
+  });
+}
+
+void ApproximateWolfe::validate() const {
+  require_ordered("ApproximateWolfe", c1, c2);
+  detail::require(c1 < 0.5, "ApproximateWolfe: c1", c1, "below 0.5");
+  detail::require_not_negative("ApproximateWolfe: noise", noise);
 }
 
 std::optional<double> Bracketing::search(Line& line) const {

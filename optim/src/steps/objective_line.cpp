@@ -1,34 +1,64 @@
 #include "steps/objective_line.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "require.hpp"
 
 namespace switchback::detail {
 
+namespace {
+
+Trial undefined_at(double step) {
+  return {step, std::numeric_limits<double>::infinity(), std::nan("")};
+}
+
+}  // namespace
+
 std::span<double> ObjectiveLine::direction() {
   direction_.resize(origin_.x.size());
+  stretch_ = 1;
   return direction_;
 }
 
 std::optional<double> ObjectiveLine::search(Step& rule, bool try_unit_step) {
-  start_value_ = start_value_.value_or(origin_.value);
-  double stretch = 1;
-  slope_ = dot(origin_.gradient, direction_);
+  drop_blocked_moves();
+  slope_ = dot(origin_.slopes(), direction_);
   if (const bool in_range = std::abs(slope_) > 1e-250 && std::abs(slope_) < 1e250; !in_range) {
-    stretch = normalizer(largest(direction_));  // g.g leaves the range of double long before g does
+    // g.g leaves the range of double long before g does.
+    const double stretch = normalizer(largest(direction_));
     scale(stretch, direction_, direction_);
-    slope_ = dot(origin_.gradient, direction_);
+    stretch_ *= stretch;
+    slope_ = dot(origin_.slopes(), direction_);
   }
   if (slope_ >= 0 || !std::isfinite(slope_)) {
     return std::nullopt;
   }
-  guess_ = try_unit_step ? 1 / stretch : first_step();
+  has_unit_step_ = try_unit_step;
+  guess_ = try_unit_step ? 1 / stretch_ : first_step();
   const std::optional<double> step = attempt_through_noise(rule);
   last_step_ = step.value_or(0);
   last_slope_ = slope_;
-  return step ? std::optional(*step * stretch) : std::nullopt;
+  return step ? std::optional(*step * stretch_) : std::nullopt;
+}
+
+void ObjectiveLine::state(Archive archive, bool is_under_way) {
+  archive("last_step", last_step_);
+  archive("last_slope", last_slope_);
+  if (is_under_way) {
+    archive("stretch", stretch_);
+    archive.per_element("direction", direction_);
+    direction_.resize(origin_.x.size());
+  }
+}
+
+void ObjectiveLine::drop_blocked_moves() {
+  const Walls& walls = trials_.objective().walls();
+  for (std::size_t i = 0; walls.exist() && i < direction_.size(); ++i) {
+    const auto [low, high] = walls.room(origin_, i);
+    if (origin_.x[i] == (direction_[i] < 0 ? low : high)) {
+      direction_[i] = 0;
+    }
+  }
 }
 
 /// The step that promises the same decrease as the last one; at first, one of length 1.
@@ -43,24 +73,22 @@ std::optional<double> ObjectiveLine::attempt_through_noise(Step& rule) {
     return !step || trial_slope_ < 0.9 * slope_;
   };
   std::optional<double> step = attempt(rule);
-  if (!cut_short(step) || suspected_noise_ <= noise_) {
+  const auto known_noise = cut_short(step) ? trials_.adopt_suspected_noise() : std::nullopt;
+  if (!known_noise) {
     return step;
   }
-  const double known_noise = std::exchange(noise_, 4 * suspected_noise_);
   step = attempt(rule);
-  if (cut_short(step) && trial_.value > origin_.value) {  // not noise: the gradient may be wrong
-    noise_ = known_noise;
+  if (cut_short(step) && trials_.trial().value > origin_.value) {
+    trials_.set_noise(*known_noise);  // not noise: the gradient may be wrong
     return std::nullopt;
   }
   return step;
 }
 
 std::optional<double> ObjectiveLine::attempt(Step& rule) {
-  suspected_noise_ = 0;
-  met_unbounded_ = false;
+  trials_.begin_attempt();
   trial_step_ = 0;
   const std::optional<double> step = rule.search(*this);
-  unbounded_ = unbounded_ || met_unbounded_;
   if (!step) {
     return std::nullopt;
   }
@@ -71,14 +99,14 @@ std::optional<double> ObjectiveLine::attempt(Step& rule) {
   if (*step != trial_step_) {
     at(*step);
   }
-  unbounded_ = met_unbounded_;
-  return trial_.finite() ? step : std::nullopt;
+  trials_.accept();
+  return trials_.trial().finite() ? step : std::nullopt;
 }
 
 bool ObjectiveLine::distinct(double step, double other) const {
   for (std::size_t i = 0; i < direction_.size(); ++i) {
     const double size = std::abs(origin_.x[i]) + std::abs(std::min(step, other) * direction_[i]);
-    if (std::abs((step - other) * direction_[i]) > objective_.epsilon(i) * size) {
+    if (std::abs((step - other) * direction_[i]) > trials_.objective().epsilon(i) * size) {
       return true;
     }
   }
@@ -87,32 +115,42 @@ bool ObjectiveLine::distinct(double step, double other) const {
 
 Trial ObjectiveLine::at(double step) {
   trial_step_ = step;
-  add_scaled(origin_.x, step, direction_, trial_.x);
-  objective_.evaluate(trial_);
-  met_unbounded_ = met_unbounded_ || trial_.unbounded;
-  if (!trial_.finite()) {
-    return {step, std::numeric_limits<double>::infinity(), std::nan("")};
+  add_scaled(origin_.x, step, direction_, trials_.next_point());
+  if (trials_.objective().walls().exist()) {
+    return at_among_walls(step);
   }
-  trial_slope_ = dot(trial_.gradient, direction_);
-  return {step, reconcile(trial_.value - origin_.value, step, trial_slope_), trial_slope_};
+  if (!trials_.evaluate()) {
+    return undefined_at(step);
+  }
+  trial_slope_ = dot(trials_.trial().gradient, direction_);
+  const double estimate = step * (slope_ / 2 + trial_slope_ / 2);
+  return {step, trials_.reconcile(estimate, trial_slope_ < 0), trial_slope_};
 }
 
-/// Near a minimum the change in value drowns in rounding while the slopes stay accurate. So the
-/// trapezoid rule on the slopes is used whenever it agrees with the values to within their noise.
-double ObjectiveLine::reconcile(double measured, double step, double slope) {
-  const double estimated = step * (slope_ / 2 + slope / 2);
-  const double disagreement = std::abs(measured - estimated);
-  const double epsilon = objective_.epsilon();
-  if (disagreement <= std::max(noise_, 8 * epsilon * std::abs(origin_.value))) {
-    return estimated;
+/// Elements that have met a wall no longer move. The line has a kink where each does, and often its
+/// lowest point too; so past a wall, a point that is lower and no longer falls counts as level.
+Trial ObjectiveLine::at_among_walls(double step) {
+  const Walls& walls = trials_.objective().walls();
+  walls.confine(origin_, trials_.next_point());
+  if (!trials_.evaluate()) {
+    return undefined_at(step);
   }
-  // A value that is a difference of larger terms has more noise than its size tells. It shows as
-  // slopes that fall while the values do not, by an amount that is tiny for this objective.
-  const double range = std::abs(origin_.value) + std::abs(*start_value_ - origin_.value);
-  if (slope < 0 && measured >= 0 && (disagreement <= std::sqrt(epsilon) * range || measured == 0)) {
-    suspected_noise_ = std::max(suspected_noise_, disagreement);
+  const Sample& trial = trials_.trial();
+  bool is_bent = false;
+  trial_slope_ = 0;
+  for (std::size_t i = 0; i < direction_.size(); ++i) {
+    const auto [low, high] = walls.room(origin_, i);
+    if (direction_[i] != 0 && trial.x[i] == (direction_[i] < 0 ? low : high)) {
+      is_bent = true;
+    } else if (direction_[i] != 0) {
+      trial_slope_ += (trial.gradient[i] + std::copysign(walls.l1(i), trial.x[i])) * direction_[i];
+    }
   }
-  return measured;
+  const double change = trials_.change();
+  if (is_bent && change < 0) {
+    trial_slope_ = std::min(trial_slope_, 0.0);
+  }
+  return {step, change, trial_slope_};
 }
 
 }  // namespace switchback::detail

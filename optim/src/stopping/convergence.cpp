@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "stopping/walled_survey.hpp"
+
 namespace switchback::detail {
 
 namespace {
@@ -42,7 +44,7 @@ std::string stall_reason(Terrain terrain, Goal goal) {
 
 Convergence::Convergence(Objective& objective, View start, double tolerance)
     : objective_(objective),
-      start_(start),
+      start_(start.begin(), start.end()),
       start_size_(largest(start)),
       tolerance_(tolerance),
       ranges_(start.size()) {
@@ -108,6 +110,23 @@ Stop Convergence::at_dead_end(const Sample& here, std::size_t iteration) {
     }
   }
   return {Status::stalled, stall_reason(terrain, objective_.goal())};
+}
+
+void Convergence::state(Archive archive) {
+  archive.per_element("start", start_);
+  archive.per_element("ranges", ranges_);
+  archive.require(start_.size() == archive.point_size() && ranges_.size() == start_.size(),
+                  "start");
+  start_size_ = largest(start_);
+  archive("start_value", start_value_);
+  archive("size", scales_.size);
+  archive("travel", scales_.travel);
+  archive("curvatures", curvatures_);
+  archive.require(!curvatures_.empty(), "curvatures");
+  archive("slack", slack_);
+  archive("demand", demand_);
+  archive("next_idle_survey", next_idle_survey_);
+  trail_.state(archive.section("trail"));
 }
 
 /// The tolerance times the element's size. An element near 0 takes a size from the range that it
@@ -181,9 +200,10 @@ double Convergence::radii_to_go(const Sample& here) const {
   if (curvature == infinity) {
     return infinity;
   }
+  const View slopes = here.slopes();
   double most = 0;
   for (std::size_t i = 0; i < here.x.size() && most < demand_; ++i) {
-    most = std::max(most, std::abs(here.gradient[i]) / curvature / radius(i, here.x[i], slack_));
+    most = std::max(most, std::abs(slopes[i]) / curvature / radius(i, here.x[i], slack_));
   }
   return most;
 }
@@ -204,7 +224,8 @@ Survey Convergence::look(const Sample& here, double slack, std::size_t iteration
   }
   surveyed_radius_ = largest(radii);
   // A long run tells of a hard problem, and can afford a longer look.
-  Survey found = survey(objective_, here, start_, radii, iteration / 8);
+  Survey found = (objective_.walls().exist() ? survey_within_walls : survey)(
+      objective_, here, start_, radii, iteration / 8);
   if (found.terrain == Terrain::minimum &&
       trail_.faded(here, radii, found.swing, objective_.epsilon())) {
     found.terrain = Terrain::plateau;

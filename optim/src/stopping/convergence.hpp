@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <switchback/optim/iterate.hpp>
 #include <switchback/optim/status.hpp>
 
-#include "objective.hpp"
+#include "objective/objective.hpp"
 #include "stopping/survey.hpp"
 #include "stopping/trail.hpp"
 
@@ -25,6 +24,8 @@ class Convergence {
   /// When the run can go no further: `converged` if only rounding stands in the way.
   Stop at_dead_end(const Sample& here, std::size_t iteration);
 
+  void state(Archive archive);
+
  private:
   /// The lengths that a distance is held against.
   struct Scales {
@@ -42,13 +43,13 @@ class Convergence {
   [[nodiscard]] Stop converged(std::string_view remark) const;
 
   Objective& objective_;
-  View start_;
+  Vector start_;
   double start_size_;
   double start_value_ = 0;
   double tolerance_;
   Scales scales_;
   Vector ranges_;  ///< how far each element has been from its start, or a guess at its units
-  std::array<double, 10> curvatures_{};  ///< along the latest steps
+  Vector curvatures_ = Vector(10);  ///< along the latest steps
   Trail trail_;
   double slack_ = 1;   ///< a factor on the tolerance
   double demand_ = 1;  ///< survey once `radii_to_go` is below this

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "objective.hpp"
+#include "objective/objective.hpp"
 
 namespace switchback::detail {
 

@@ -57,11 +57,18 @@ void SmallDecrease::validate() const {
 
 std::optional<Stop> Stopping::check(const Iterate& at) {
   for (auto& rule : rules_) {
-    if (std::optional<Stop> stop = rule(at)) {
+    if (std::optional<Stop> stop = rule->check(at)) {
       return stop;
     }
   }
   return std::nullopt;
+}
+
+void Stopping::state(Archive& archive) {
+  for (std::size_t i = 0; i < rules_.size(); ++i) {
+    Archive own = archive.section(std::to_string(i));
+    rules_[i]->state(own);
+  }
 }
 
 }  // namespace switchback

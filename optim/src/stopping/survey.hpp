@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "objective.hpp"
+#include "objective/objective.hpp"
 
 namespace switchback::detail {
 

@@ -36,10 +36,22 @@ bool Trail::faded(const Sample& here, View radii, View swing, double epsilon) co
   const double length = norm(s);
   scale(1 / length, s, s);
   const double drop = older_->value - here.value - 8 * epsilon * std::abs(here.value);
-  const double along = std::max(std::abs(dot(older_->gradient, s)), drop / length) / length;
+  const double along = std::max(std::abs(dot(older_->slopes(), s)), drop / length) / length;
   std::ranges::transform(s, s.begin(), [](double element) { return std::abs(element); });
   const double across = dot(s, swing) / dot(s, radii);
   return along < 64 * epsilon * across;
+}
+
+void Trail::state(Archive archive) {
+  archive("steepest", steepest_);
+  archive("reach", reach_);
+  for (auto [name, sample] : {std::pair("older", &older_), std::pair("newer", &newer_)}) {
+    bool exists = sample->has_value();
+    archive(name, exists);
+    if (exists) {
+      (*sample ? **sample : sample->emplace(Vector())).state(archive.section(name));
+    }
+  }
 }
 
 }  // namespace switchback::detail

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "objective.hpp"
+#include "objective/objective.hpp"
 
 namespace switchback::detail {
 
@@ -18,6 +18,8 @@ class Trail {
   /// Whether the curvature along the last stretch is lost in the rounding of the curvature across
   /// it, which is the gradient's `swing` over the `radii`.
   [[nodiscard]] bool faded(const Sample& here, View radii, View swing, double epsilon) const;
+
+  void state(Archive archive);
 
  private:
   double steepest_ = 0;

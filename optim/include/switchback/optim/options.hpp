@@ -3,10 +3,41 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <switchback/optim/early_stopping.hpp>
+#include <switchback/optim/per_element.hpp>
 #include <switchback/optim/progress.hpp>
 #include <switchback/optim/stopping.hpp>
 
 namespace switchback {
+
+/// lower <= x <= upper. The objective is never called outside, and a start there is moved in.
+struct Bounds {
+  PerElement lower{};
+  PerElement upper{};
+};
+
+/// Adds l1 |x| + l2 x^2 / 2 for each element; both together are the elastic net. An element that
+/// the first drives to zero is exactly zero. Under `maximize` the penalty is subtracted.
+struct Penalty {
+  PerElement l1{};
+  PerElement l2{};
+};
+
+/// Limits the gradient that a direction sees: first each element, then the Euclidean norm.
+struct Clipping {
+  double norm = std::numeric_limits<double>::infinity();
+  double element = std::numeric_limits<double>::infinity();
+};
+
+/// Saves the run to `path` at its start and end, and between steps. If that file exists, the run
+/// resumes from it.
+struct Checkpointing {
+  std::filesystem::path path{};
+  double every_seconds = 60;
+  std::size_t every_steps = std::numeric_limits<std::size_t>::max();
+};
 
 /// Of a run that sees the whole objective at each step.
 struct Options {
@@ -16,6 +47,13 @@ struct Options {
   Stopping stop{};
   bool history = false;
   Callback callback{};
+  std::size_t max_evaluations = std::numeric_limits<std::size_t>::max();
+  double max_seconds = std::numeric_limits<double>::infinity();
+  Bounds bounds{};
+  Penalty penalty{};
+  Clipping clipping{};
+  EarlyStopping early_stopping{};
+  Checkpointing checkpoint{};
 };
 
 enum class Sampling : std::uint8_t {
@@ -32,6 +70,13 @@ struct BatchOptions {
   Stopping stop{};
   bool history = false;
   Callback callback{};
+  std::size_t max_evaluations = std::numeric_limits<std::size_t>::max();
+  double max_seconds = std::numeric_limits<double>::infinity();
+  Bounds bounds{};
+  Penalty penalty{};
+  Clipping clipping{};
+  EarlyStopping early_stopping{};
+  Checkpointing checkpoint{};
 };
 
 }  // namespace switchback

@@ -4,42 +4,41 @@
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <switchback/optim/method.hpp>
-#include <switchback/optim/options.hpp>
-#include <switchback/optim/result.hpp>
-#include <switchback/tape/block_layout.hpp>
+#include <switchback/tape/blocks.hpp>
+#include <switchback/tape/params.hpp>
 #include <vector>
 
-namespace switchback::detail {
+namespace switchback {
 
 enum class Goal : std::uint8_t { minimum, maximum };
+
+namespace detail {
 
 /// Indices of examples.
 using Rows = std::span<const std::int64_t>;
 
-/// The elements from `first` up to, but without, `last`.
-struct IndexRange {
-  std::size_t first = 0;
-  std::size_t last = 0;
-};
+/// Returns the value at x and writes the gradient. `rows` is empty unless there are examples.
+using FlatObjective =
+    std::function<double(std::span<const double> x, Rows rows, std::span<double> gradient)>;
+/// The same objective for the tape to record.
+using RecordedObjective = std::function<Tensor(Blocks blocks, Rows rows)>;
 
 struct Problem {
-  /// Returns the value at x and writes the gradient. `rows` is empty unless there are `examples`.
-  std::function<double(std::span<const double> x, Rows rows, std::span<double> gradient)>
-      objective{};
-  std::vector<double> start{};
+  /// If it is empty, it is made from `recorded`.
+  FlatObjective objective{};
+  /// The blocks of the start, with their names and constraints.
+  Params start{};
   Goal goal = Goal::minimum;
   /// Of an objective that is a mean over examples: how many there are.
   std::size_t examples = 0;
-  /// The elements that the objective rounds to float32.
-  std::vector<IndexRange> float32{};
+  /// Unless the gradient is written by hand.
+  RecordedObjective recorded{};
+  /// Whether `recorded` is likely to use nothing but Scalars.
+  bool is_of_scalars = false;
+  /// The value alone, if a hand-written gradient should be checked against it.
+  std::function<double(std::span<const double> x, Rows rows)> value{};
 };
 
-std::vector<IndexRange> float32_ranges(const BlockLayout& layout);
+}  // namespace detail
 
-using FlatResult = Result<std::vector<double>>;
-
-FlatResult optimize(const Problem& problem, const Method& method, const Options& options);
-FlatResult optimize(const Problem& problem, const Method& method, const BatchOptions& options);
-
-}  // namespace switchback::detail
+}  // namespace switchback

@@ -10,11 +10,12 @@ namespace switchback {
 /// Why a run ended.
 enum class Status : std::uint8_t {
   converged,         ///< a test of optimality passed
-  budget_spent,      ///< the iterations or epochs ran out
+  budget_spent,      ///< the iterations, epochs, evaluations or time ran out
   stalled,           ///< no step makes progress, and the point is not shown to be a minimum
   diverged,          ///< the run grew without bound, or met NaN or infinity
   non_finite_start,  ///< the start, its value or its gradient is not finite
   wrong_gradient,    ///< a hand-written gradient failed its check
+  no_root,           ///< `solve` reached a minimum of |e| at which e is not 0
   stopped,           ///< by a callback, or by a rule that was asked for
 };
 

@@ -3,15 +3,16 @@
 
 #include <concepts>
 #include <cstddef>
-#include <functional>
 #include <limits>
 #include <optional>
-#include <type_traits>
+#include <switchback/optim/archive.hpp>
+#include <switchback/optim/boxed.hpp>
+#include <switchback/optim/schedules.hpp>
 #include <utility>
 
 namespace switchback {
 
-/// The objective at one step along a line, h(step) = f(x + step p).
+/// The objective at one step along a line, h(step) = f(x + step p). Bounds bend the line.
 struct Trial {
   double step = 0;
   /// h(step) - h(0), taken from the slopes where the values' difference drowns in rounding.
@@ -27,10 +28,14 @@ class Line {
  public:
   virtual ~Line() = default;
 
+  /// h(0)
+  [[nodiscard]] virtual double value() const = 0;
   /// h'(0) = g.p, which is negative.
   [[nodiscard]] virtual double slope() const = 0;
   /// A good step to try first.
   [[nodiscard]] virtual double guess() const = 0;
+  /// Whether the direction has the right length, as Newton's has, so that the guess is that step.
+  [[nodiscard]] virtual bool has_unit_step() const = 0;
   /// Whether two steps still lead to different points after rounding.
   [[nodiscard]] virtual bool distinct(double step, double other) const = 0;
   /// Evaluates the objective.
@@ -43,46 +48,49 @@ concept LineSearch = requires(S& rule, Line& line) {
   { rule.search(line) } -> std::convertible_to<std::optional<double>>;
 };
 
-/// A function from t, the number of steps taken so far, to the next step.
-template <class S>
-concept Schedule = std::is_invocable_r_v<double, S&, std::size_t>;
-
-namespace detail {
-
-/// Any part of a run may have a `validate()`, which throws if an option is bad.
-template <class Part>
-void validate(const Part& part) {
-  if constexpr (requires { part.validate(); }) {
-    part.validate();
-  }
-}
-
-}  // namespace detail
-
 /// Holds any step rule: a constant, a Schedule or a LineSearch.
 class Step {
  public:
   Step(double constant);
 
   template <Schedule S>
-  Step(S schedule) : schedule_(schedule) {
-    detail::validate(schedule);
-  }
+  Step(S schedule) : schedule_(std::move(schedule)) {}
 
   template <class S>
-  requires(!std::same_as<S, Step> && LineSearch<S>) Step(S rule)
-      : search_([rule](Line& line) mutable { return rule.search(line); }) {
+  requires(!std::same_as<S, Step> && LineSearch<S>) Step(S rule) : search_(Holder<S>(rule)) {
     detail::validate(rule);
   }
 
-  [[nodiscard]] bool searches() const { return static_cast<bool>(search_); }
-  std::optional<double> search(Line& line) { return search_(line); }
+  [[nodiscard]] bool searches() const { return search_.has_value(); }
+  std::optional<double> search(Line& line) { return search_.value()->search(line); }
   /// Throws if the schedule gives a step that is negative or not finite.
-  double scheduled(std::size_t t);
+  [[nodiscard]] double scheduled(std::size_t t) const;
+  void state(Archive& archive);
 
  private:
-  std::function<double(std::size_t)> schedule_;
-  std::function<std::optional<double>(Line&)> search_;
+  class Interface {
+   public:
+    virtual ~Interface() = default;
+    virtual std::optional<double> search(Line& line) = 0;
+    virtual void state(Archive& archive) = 0;
+  };
+
+  template <class S>
+  class Holder final : public Interface {
+   public:
+    explicit Holder(S rule) : rule_(std::move(rule)) {}
+
+    std::optional<double> search(Line& line) override { return rule_.search(line); }
+    void state(Archive& archive) override {
+      detail::keep_state(rule_, LineSearch<const S>, "line search", archive);
+    }
+
+   private:
+    S rule_;
+  };
+
+  Scheduled schedule_ = 0.0;
+  std::optional<detail::Boxed<Interface>> search_;
 };
 
 }  // namespace switchback

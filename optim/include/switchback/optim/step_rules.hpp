@@ -1,23 +1,18 @@
-// The library's schedules and line searches.
+// The library's line searches.
 #pragma once
 
 #include <switchback/optim/step.hpp>
 
 namespace switchback {
 
-/// initial / sqrt(t + 1)
-struct InverseSqrt {
-  double initial = 1;
+/// Multiplies the step by `shrink` until the decrease is at least c1 times -step (g.p): Armijo's
+/// rule. Without an `initial` step it starts from 1, or from twice the step that seems likely.
+struct Backtracking {
+  double c1 = 1e-4;
+  double shrink = 0.5;
+  std::optional<double> initial{};
 
-  double operator()(std::size_t t) const;
-  void validate() const;
-};
-
-/// initial / (t + 1)
-struct InverseTime {
-  double initial = 1;
-
-  double operator()(std::size_t t) const;
+  std::optional<double> search(Line& line) const;
   void validate() const;
 };
 
@@ -38,6 +33,26 @@ struct Wolfe {
 
   std::optional<double> search(Line& line) const;
   void validate() const;
+};
+
+/// Hager and Zhang's conditions. The slope must have risen to c2 (g.p); and the decrease must be at
+/// least c1 times -step (g.p), or else the slope at most (2 c1 - 1) (g.p), with the value no more
+/// than `noise` |f| higher. 0 < c1 < 1/2, and c1 < c2 < 1.
+struct ApproximateWolfe {
+  double c1 = 0.1;
+  double c2 = 0.9;
+  double noise = 1e-6;
+
+  std::optional<double> search(Line& line) const;
+  void validate() const;
+};
+
+/// For gradient descent: the step s.s / s.y, from the last step s and its change of gradient y. It
+/// is halved until the value is below the highest of the last `memory`, so the value may rise.
+struct BarzilaiBorwein {
+  std::size_t memory = 10;
+
+  operator Step() const;
 };
 
 /// Finds a minimum along the line: steps a < b < c with h(b) no higher than h(a) and h(c), whose

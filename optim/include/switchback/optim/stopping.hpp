@@ -2,7 +2,6 @@
 #pragma once
 
 #include <concepts>
-#include <functional>
 #include <optional>
 #include <switchback/optim/iterate.hpp>
 #include <switchback/optim/status.hpp>
@@ -49,15 +48,38 @@ class Stopping {
 
   template <class... Rules>
   requires((!std::same_as<Rules, Stopping> && StoppingRule<Rules>)&&...) Stopping(Rules... rules)
-      : rules_{[rules](const Iterate& at) mutable { return rules.check(at); }...} {
+      : rules_{detail::Boxed<Interface>(Holder<Rules>(rules))...} {
     (detail::validate(rules), ...);
   }
 
+  [[nodiscard]] bool empty() const { return rules_.empty(); }
   /// The decision of the first rule that wants to stop.
   std::optional<Stop> check(const Iterate& at);
+  void state(Archive& archive);
 
  private:
-  std::vector<std::function<std::optional<Stop>(const Iterate&)>> rules_;
+  class Interface {
+   public:
+    virtual ~Interface() = default;
+    virtual std::optional<Stop> check(const Iterate& at) = 0;
+    virtual void state(Archive& archive) = 0;
+  };
+
+  template <class R>
+  class Holder final : public Interface {
+   public:
+    explicit Holder(R rule) : rule_(std::move(rule)) {}
+
+    std::optional<Stop> check(const Iterate& at) override { return rule_.check(at); }
+    void state(Archive& archive) override {
+      detail::keep_state(rule_, StoppingRule<const R>, "stopping rule", archive);
+    }
+
+   private:
+    R rule_;
+  };
+
+  std::vector<detail::Boxed<Interface>> rules_;
 };
 
 }  // namespace switchback

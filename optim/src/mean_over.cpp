@@ -1,8 +1,6 @@
-// The parts of the public templates that do not depend on the caller's types.
 #include <algorithm>
 #include <numeric>
 #include <switchback/optim/mean_over.hpp>
-#include <switchback/optim/problem.hpp>
 
 #include "require.hpp"
 
@@ -24,16 +22,6 @@ Tensor all_rows(std::size_t examples) {
   return Tensor::generate<std::int64_t>({examples}, [](std::span<std::int64_t> elements) {
     std::iota(elements.begin(), elements.end(), std::int64_t{0});
   });
-}
-
-std::vector<IndexRange> float32_ranges(const BlockLayout& layout) {
-  std::vector<IndexRange> ranges;
-  for (const BlockLayout::Block& block : layout.blocks()) {
-    if (block.dtype == DType::float32) {
-      ranges.push_back({block.offset, block.offset + block.size});
-    }
-  }
-  return ranges;
 }
 
 }  // namespace switchback::detail

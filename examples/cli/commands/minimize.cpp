@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <boost/program_options/value_semantic.hpp>
+#include <optional>
+#include <switchback/optim.hpp>
+
+#include "command.hpp"
+#include "input.hpp"
+#include "json.hpp"
+#include "optimizer.hpp"
+#include "table.hpp"
+#include "watch.hpp"
+
+namespace cli {
+namespace {
+
+namespace sb = switchback;
+using Result = sb::Result<sb::Params>;
+
+/// Beyond this many numbers, the Hessian would take longer than the run.
+constexpr std::size_t most_classified = 500;
+
+double number_or_zero(const po::variables_map& given, const std::string& name) {
+  return given.count(name) > 0 ? given[name].as<double>() : 0;
+}
+
+/// Of the objective that was minimized, penalties included.
+std::optional<sb::Classification> classify(const sb::Formula& formula, const Result& found,
+                                           const sb::Options& options,
+                                           const po::variables_map& given) {
+  if (elements(found.x).size() > most_classified || found.status == sb::Status::non_finite_start) {
+    return std::nullopt;
+  }
+  const double sign = given.count("maximize") > 0 ? -1 : 1;
+  const double l1 = sign * number_or_zero(given, "l1");
+  const double l2 = sign * number_or_zero(given, "l2");
+  const auto objective = [&](const sb::Params& point) {
+    sb::Tensor total = formula(point);
+    for (const auto& [name, x] : point) {
+      total += l1 == 0 && l2 == 0 ? sb::Tensor() : sum(l1 * abs(x) + l2 / 2 * x * x);
+    }
+    return total;
+  };
+  const double tolerance = std::max(100 * options.tolerance, sb::ClassifyOptions().tolerance);
+  return sb::classify_point(objective, found.x, {.tolerance = tolerance, .bounds = options.bounds});
+}
+
+void print_json(const Result& found, const std::optional<sb::Classification>& point) {
+  Json object{{"status", to_string(found.status)},  {"reason", found.reason},
+              {"value", json_of(found.value)},      {"iterations", found.iterations},
+              {"evaluations", found.evaluations},   {"parameters", json_of(found.x)},
+              {"gradient", json_of(found.gradient)}};
+  if (point) {
+    object["kind"] = to_string(point->kind);
+    object["definiteness"] = to_string(point->definiteness);
+    object["condition_number"] = json_of(point->condition_number);
+  }
+  print(object);
+}
+
+std::string in_words(std::string_view name) {
+  std::string words(name);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
+void print_tables(const Result& found, const std::optional<sb::Classification>& point) {
+  const auto print_row = [](std::string_view label, const auto& text) {
+    fmt::print("{:<13} {}\n", label, text);
+  };
+  fmt::print("{}: {}\n\n", found.status, found.reason);
+  print_row("value", text_of(found.value));
+  print_row("iterations", found.iterations);
+  print_row("evaluations", found.evaluations);
+  if (point) {
+    print_row("point", fmt::format("{}: {}", in_words(to_string(point->kind)), point->reason));
+  }
+  if (point && !point->eigenvalues.empty()) {
+    print_row("Hessian",
+              fmt::format("{}, with condition number {:.4g}",
+                          in_words(to_string(point->definiteness)), point->condition_number));
+  }
+  if (const std::vector<std::string> names = element_names(found.x); !names.empty()) {
+    Table table("name", names);
+    table.add_column("at", elements(found.x));
+    table.add_column("gradient", elements(found.gradient));
+    fmt::print("\n");
+    table.print();
+  }
+}
+
+void add_options(po::options_description_easy_init add) {
+  add("start", point_value(), "a value for each name, as in x=1,v=[1,2]");
+  add("maximize", "look for a maximum");
+  add_optimizer_options(add);
+  add("history", po::value<std::string>()->value_name("FILE"), "write each step there, as CSV");
+}
+
+Exit run(const po::variables_map& given) {
+  const sb::Formula formula = read_formula(given, "FORMULA");
+  const sb::Params start = read_point(given, "start");
+  const sb::Method method = read_method(given);
+  sb::Options options = read_run_options(given);
+  options.history = given.count("history") > 0;
+  const sb::Goal goal = given.count("maximize") > 0 ? sb::Goal::maximum : sb::Goal::minimum;
+  Result found = sb::Optimizer(formula, start, method, options, goal).finish();
+  if (was_interrupted() && found.status == sb::Status::stopped) {
+    found.reason = "Ctrl-C ended the run";
+  }
+  const auto point = classify(formula, found, options, given);
+  (given.count("json") > 0 ? print_json : print_tables)(found, point);
+  if (options.history) {  // last, so that a bad path does not lose the result
+    sb::save_history(found, given["history"].as<std::string>());
+  }
+  return found.converged() ? Exit::success : Exit::not_achieved;
+}
+
+const Registration registration({
+    .name = "minimize",
+    .summary = "Finds a minimum of a formula, and says what kind of point it is.",
+    .operands = {"FORMULA"},
+    .usage = "FORMULA --start POINT [OPTIONS]",
+    .example = R"e("100*(y-x^2)^2 + (1-x)^2" --start x=-1.2,y=1)e",
+    .add_options = add_options,
+    .run = run,
+});
+
+}  // namespace
+}  // namespace cli

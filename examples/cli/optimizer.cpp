@@ -1,0 +1,203 @@
+#include "optimizer.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/lexical_cast/try_lexical_convert.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <switchback/formula/text.hpp>
+#include <switchback/optim/methods.hpp>
+
+#include "input.hpp"
+#include "watch.hpp"
+
+namespace cli {
+namespace {
+
+namespace sb = switchback;
+
+template <class Make>
+struct Choice {
+  std::string_view name;
+  Make* make;
+};
+
+template <class Choices>
+std::vector<std::string_view> names_of(const Choices& choices) {
+  std::vector<std::string_view> names;
+  names.reserve(choices.size());
+  for (const auto& choice : choices) {
+    names.push_back(choice.name);
+  }
+  return names;
+}
+
+/// Letter case, hyphens and underscores do not matter: L-BFGS is lbfgs.
+std::string plain_name(std::string_view name) {
+  std::string plain;
+  for (const unsigned char character : name) {
+    if (character != '-' && character != '_') {
+      plain += static_cast<char>(std::tolower(character));
+    }
+  }
+  return plain;
+}
+
+template <class Choices>
+auto choose(const Choices& choices, std::string_view option, const std::string& typed) {
+  for (const auto& choice : choices) {
+    if (plain_name(choice.name) == plain_name(typed)) {
+      return choice.make;
+    }
+  }
+  const std::vector<std::string_view> names = names_of(choices);
+  const auto nearest = sb::nearest_name(typed, names);
+  throw po::error(fmt::format("--{} cannot be '{}'.{} Its names are {}.", option, typed,
+                              nearest ? fmt::format(" Did you mean '{}'?", *nearest) : "",
+                              fmt::join(names, ", ")));
+}
+
+template <class Rule>
+sb::Step make_step() {
+  return Rule{};
+}
+
+const auto searches = std::to_array<Choice<sb::Step()>>({
+    {"wolfe", make_step<sb::Wolfe>},
+    {"approximate-wolfe", make_step<sb::ApproximateWolfe>},
+    {"goldstein-armijo", make_step<sb::GoldsteinArmijo>},
+    {"backtracking", make_step<sb::Backtracking>},
+    {"bracketing", make_step<sb::Bracketing>},
+    {"barzilai-borwein", make_step<sb::BarzilaiBorwein>},
+});
+
+template <class M>
+void set_step(M& method, const std::string& typed) {
+  double number = 0;
+  const bool is_number = boost::conversion::try_lexical_convert(typed, number);
+  if constexpr (requires { method.step = sb::Step(number); }) {
+    method.step = is_number ? sb::Step(number) : choose(searches, "step", typed)();
+  } else if (!is_number) {
+    throw po::error("this optimizer has its own search, so --step must be a number.");
+  } else if constexpr (requires { method.step; }) {
+    method.step = number;
+  } else {
+    method.radius = number;
+  }
+}
+
+template <class M>
+void set_momentum(M& method, [[maybe_unused]] double momentum) {
+  if constexpr (requires { method.momentum; }) {
+    method.momentum = momentum;
+  } else if constexpr (requires { method.beta1; }) {
+    method.beta1 = momentum;
+  } else {
+    throw po::error("this optimizer has no --momentum. Leave it out, or choose another.");
+  }
+}
+
+template <class M>
+sb::Method make_method(const po::variables_map& given) {
+  M method;
+  if (given.count("step") > 0) {
+    set_step(method, given["step"].as<std::string>());
+  }
+  if (given.count("momentum") > 0) {
+    set_momentum(method, given["momentum"].as<double>());
+  }
+  return method;
+}
+
+const auto methods = std::to_array<Choice<sb::Method(const po::variables_map&)>>({
+    {"lbfgs", make_method<sb::LBFGS>},
+    {"bfgs", make_method<sb::BFGS>},
+    {"newton", make_method<sb::Newton>},
+    {"newton-cg", make_method<sb::NewtonCG>},
+    {"cg", make_method<sb::ConjugateGradient>},
+    {"proximal", make_method<sb::ProximalGradient>},
+    {"gd", make_method<sb::GradientDescent>},
+    {"sgd", make_method<sb::SGD>},
+    {"momentum", make_method<sb::Momentum>},
+    {"nesterov", make_method<sb::Nesterov>},
+    {"adagrad", make_method<sb::AdaGrad>},
+    {"rmsprop", make_method<sb::RMSProp>},
+    {"adadelta", make_method<sb::AdaDelta>},
+    {"adam", make_method<sb::Adam>},
+    {"adamw", make_method<sb::AdamW>},
+    {"amsgrad", make_method<sb::AMSGrad>},
+});
+
+/// Read as a number, so that 1e5 works and -1 does not wrap around.
+void read_count(const po::variables_map& given, const std::string& name, std::size_t& count) {
+  if (given.count(name) == 0) {
+    return;
+  }
+  const auto typed = given[name].as<double>();
+  if (!(typed >= 0 && typed <= 1e18) || typed != std::floor(typed)) {
+    throw po::error(
+        fmt::format("--{} is {}, but must be a whole number from 0 to 1e18.", name, typed));
+  }
+  count = static_cast<std::size_t>(typed);
+}
+
+template <class T>
+void read_number(const po::variables_map& given, const std::string& name, T& setting) {
+  if (given.count(name) > 0) {
+    setting = given[name].as<double>();
+  }
+}
+
+/// One number for all the names, or a point with some of them.
+sb::PerElement read_bound(const po::variables_map& given, const std::string& name) {
+  double number = 0;
+  if (given.count(name) > 0 &&
+      boost::conversion::try_lexical_convert(joined(given, name), number)) {
+    return number;
+  }
+  return read_point(given, name);
+}
+
+}  // namespace
+
+void add_optimizer_options(po::options_description_easy_init add) {
+  const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
+  const auto number = [](const char* name) { return po::value<double>()->value_name(name); };
+  add("optimizer", text("NAME"),
+      fmt::format("{}; the first by default", fmt::join(names_of(methods), ", ")).c_str());
+  add("step", text("STEP"),
+      fmt::format("a number, or a search: {}", fmt::join(names_of(searches), ", ")).c_str());
+  add("momentum", number("X"), "from 0 up to 1; for Adam, beta1");
+  add("lower", point_value(), "lower bounds, as in x=0,v=[0,1], or one number for all");
+  add("upper", point_value(), "upper bounds");
+  add("l1", number("X"), "add X |x| for each element");
+  add("l2", number("X"), "add X x^2/2 for each element");
+  add("tolerance", number("X"), "how near a minimum must be, relative to x; 1e-8");
+  add("max-iterations", number("N"), "10000 by default");
+  add("max-evaluations", number("N"), "no limit by default");
+  add("max-seconds", number("X"), "no limit by default");
+  add("checkpoint", text("FILE"), "save the run there, and resume it if the file exists");
+}
+
+sb::Method read_method(const po::variables_map& given) {
+  const bool is_chosen = given.count("optimizer") > 0;
+  return (is_chosen ? choose(methods, "optimizer", given["optimizer"].as<std::string>())
+                    : methods[0].make)(given);
+}
+
+sb::Options read_run_options(const po::variables_map& given) {
+  sb::Options options{.callback = watch_run(),
+                      .bounds = {read_bound(given, "lower"), read_bound(given, "upper")}};
+  read_count(given, "max-iterations", options.max_iterations);
+  read_count(given, "max-evaluations", options.max_evaluations);
+  read_number(given, "max-seconds", options.max_seconds);
+  read_number(given, "tolerance", options.tolerance);
+  read_number(given, "l1", options.penalty.l1);
+  read_number(given, "l2", options.penalty.l2);
+  if (given.count("checkpoint") > 0) {
+    options.checkpoint.path = given["checkpoint"].as<std::string>();
+  }
+  return options;
+}
+
+}  // namespace cli

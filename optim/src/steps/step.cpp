@@ -1,0 +1,29 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <switchback/optim/step.hpp>
+
+#include "require.hpp"
+
+namespace switchback {
+
+Step::Step(double constant) : schedule_(constant) {
+  detail::require_positive("step", constant);
+}
+
+double Step::scheduled(std::size_t t) const {
+  const double step = schedule_(t);
+  if (step < 0 || !std::isfinite(step)) {
+    detail::require_not_negative(fmt::format("the schedule's step at t = {}", t), step);
+  }
+  return step;
+}
+
+void Step::state(Archive& archive) {
+  archive.match("step rule", searches() ? "a line search" : "a number or a schedule");
+  if (search_) {
+    (*search_)->state(archive);
+  }
+}
+
+}  // namespace switchback
