@@ -46,7 +46,7 @@ class Uses {
     for (Tensor& input : elsewhere) {
       input = 0.9 * detach(input) + 0.01;
     }
-    check::stays_in_domain([&] { static_cast<void>(apply(point.with_values(elsewhere))); });
+    check::stays_in_domain([&] { static_cast<void>(apply(point.with_values(elsewhere))); }, true);
     return both;
   }
 

@@ -9,6 +9,7 @@
 
 #include "check/diagnosis/diagnosis.hpp"
 #include "check/summary.hpp"
+#include "check/witness/saturation.hpp"
 
 namespace switchback::check {
 
@@ -46,9 +47,10 @@ class Inquiry {
         random_(options.seed) {}
 
   GradientCheck run() {
-    const Examination examination = witness_.examine(x_);
-    GradientCheck at_x = conclude(examination);
-    if (at_x.verdict == Verdict::fail || !examination.obstacle.empty()) {
+    Examination examination = witness_.examine(x_);
+    const bool is_blocked = !examination.obstacle.empty();
+    GradientCheck at_x = conclude(std::move(examination));
+    if (at_x.verdict == Verdict::fail || is_blocked) {
       return at_x;
     }
     if (options_.random_points > 0) {
@@ -82,7 +84,8 @@ class Inquiry {
     return at_x;
   }
 
-  GradientCheck conclude(const Examination& examination) {
+  GradientCheck conclude(Examination examination) {
+    doubt_saturated_slopes(witness_, examination);
     GradientCheck check = summarize(examination, witness_, noun_);
     if (check.verdict == Verdict::fail) {
       auto [mistake, text, says_where] = diagnose(witness_, examination);

@@ -28,7 +28,7 @@ Vector by_components(const FlatValue& value, const Params& point, Slope slope) {
   const double at_x = value(x);
   const auto guarded = [&](check::View y, std::span<double> outputs) {
     outputs[0] = std::numeric_limits<double>::quiet_NaN();
-    check::stays_in_domain([&] { outputs[0] = value(y); });
+    check::stays_in_domain([&] { outputs[0] = value(y); }, true);
   };
   check::Probe probe(guarded, inputs, x, {&at_x, 1});
   Vector gradient(x.size());

@@ -96,11 +96,10 @@ GradientCheck summarize(const Examination& examination, const Witness& witness,
   if (all.empty()) {
     return {.verdict = Verdict::pass, .reason = "there are no slopes to check."};
   }
-  std::vector<SlopeCheck> slopes = worst_slopes(all, witness.slopes());
-  return {.verdict = slopes.front().verdict,
-          .reason = describe(examination, all, slopes.front(), noun, witness.reference()),
-          .slopes = std::move(slopes),
-          .point = examination.x};
+  GradientCheck check{.slopes = worst_slopes(all, witness.slopes()), .point = examination.x};
+  check.verdict = check.slopes.front().verdict;
+  check.reason = describe(examination, all, check.slopes.front(), noun, witness.reference());
+  return check;
 }
 
 }  // namespace switchback::check

@@ -63,6 +63,27 @@ BOOST_AUTO_TEST_CASE(a_wrong_entry_of_a_jacobian_is_named) {
   BOOST_TEST(says(sb::check_jacobian(curve, flipped, point), "in J(1, 0), the sign is flipped"));
 }
 
+BOOST_AUTO_TEST_CASE(the_tail_of_a_decay_does_not_stop_a_pass) {
+  const Array times = xt::linspace<double>(0, 50, 200);
+  const auto residuals = [&](double rate) {
+    return Array(xt::exp(-rate * times) - xt::sin(times));
+  };
+  const auto slopes = [&](double rate) { return Array(-times * xt::exp(-rate * times)); };
+  const auto wrong_tail = [&](double rate) {
+    Array column = slopes(rate);
+    column(70) *= 2;  // 1e-8 of the steepest
+    return column;
+  };
+  BOOST_TEST(sb::check_jacobian(residuals, slopes, 1.3));
+  BOOST_TEST(sb::check_jacobian(residuals, wrong_tail, 1.3).verdict == sb::Verdict::fail);
+}
+
+BOOST_AUTO_TEST_CASE(second_differences_cost_twelve_evaluations_for_a_symmetric_pair) {
+  const auto result = sb::check_hessian(objective, hessian, point);
+  BOOST_TEST(result);
+  BOOST_TEST(result.evaluations <= 3 * 12 + 3U);
+}
+
 BOOST_AUTO_TEST_CASE(a_transposed_jacobian_is_called_so) {
   const auto tall = [](const Vector& x) {
     return Rows{{x[1], std::cos(x[0]), 0}, {x[0], 0, std::exp(x[1])}};

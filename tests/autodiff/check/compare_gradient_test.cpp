@@ -50,6 +50,32 @@ BOOST_AUTO_TEST_CASE(allows_for_terms_that_cancel_on_the_tape) {
       Array{1, 2, 3}));
 }
 
+BOOST_AUTO_TEST_CASE(measures_the_terms_of_scalar_code) {
+  const auto cancels = [](Scalar x) { return 0.1 * x + 0.2 * x - 0.3 * x; };
+  BOOST_TEST(sb::compare_gradient(
+      cancels, [](double) { return 1e-17; }, 2.0));
+  const auto square = [](Scalar x) { return x * x; };
+  const auto nearly = [](double x) { return 2 * x * (1 + 2e-13); };
+  BOOST_TEST(sb::compare_gradient(square, nearly, 0.3).verdict == Verdict::fail);
+}
+
+BOOST_AUTO_TEST_CASE(does_not_fail_a_saturated_tanh) {
+  const auto f = [](Scalar x) { return tanh(x); };
+  const auto right = [](double x) { return 1 - std::tanh(x) * std::tanh(x); };
+  const auto wrong = [](double x) { return 1 - std::tanh(x); };
+  for (const double x : {15.0, 25.0}) {
+    BOOST_TEST(sb::compare_gradient(f, right, x).verdict == Verdict::undecided, x);
+    BOOST_TEST(sb::compare_gradient(f, wrong, x).verdict == Verdict::fail, x);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(names_a_mistake_in_all_of_many_slopes) {
+  const auto f = [](const Tensor& x) { return sum(x * x); };
+  const auto halved = [](const Array& x) { return x; };
+  const Array x = xt::linspace<double>(0.5, 2, 100'000);
+  BOOST_TEST(sb::compare_gradient(f, halved, x).mistake == sb::Mistake::factor);
+}
+
 BOOST_AUTO_TEST_CASE(allows_for_terms_that_cancel_in_the_hand_written_gradient) {
   const auto f = [](Scalar x) { return pow(x - 30, 4); };
   const auto expanded = [](double x) { return 4 * x * x * x - 360 * x * x + 10'800 * x - 108'000; };

@@ -78,6 +78,19 @@ BOOST_AUTO_TEST_CASE(names_a_shift_that_loses_a_slope) {
   expect(spoiled(vector, shift), Mistake::shifted, "1 place too early");
 }
 
+BOOST_AUTO_TEST_CASE(does_not_take_repeated_slopes_for_a_shift) {
+  const auto total = [](const Array& x) { return xt::sum(x)(); };
+  const auto half_wrong = [](const Array& x) {
+    Array g = xt::ones_like(x);
+    for (std::size_t i = 4; i < 8; ++i) {
+      g(i) = std::exp(x(i) + static_cast<double>(i));
+    }
+    return g;
+  };
+  expect(sb::check_gradient(total, half_wrong, Array(xt::zeros<double>({8}))), Mistake::block,
+         "x(4) to x(7)");
+}
+
 BOOST_AUTO_TEST_CASE(names_swapped_reversed_and_transposed_indices) {
   expect(spoiled(vector, [](Array& g, const Array&) { std::swap(g(1), g(2)); }), Mistake::swapped,
          "x(1) and x(2) are swapped");

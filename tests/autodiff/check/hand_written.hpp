@@ -1,6 +1,7 @@
 // Checks of plain functions against slopes that were worked out for one point.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -28,6 +29,29 @@ inline sb::GradientCheck check_slope(const std::function<double(double)>& f, dou
 
 inline bool says(const sb::GradientCheck& result, std::string_view words) {
   return to_string(result).find(words) != std::string::npos;
+}
+
+inline double sum_of_sines(std::span<const double> x) {
+  double sum = 0;
+  for (const double element : x) {
+    sum += std::sin(element);
+  }
+  return sum;
+}
+
+inline Vector ramp(std::size_t size) {
+  Vector x(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    x[i] = 0.1 + static_cast<double>(i) / static_cast<double>(size);
+  }
+  return x;
+}
+
+inline Vector cosines(Vector x) {
+  for (double& element : x) {
+    element = std::cos(element);
+  }
+  return x;
 }
 
 }  // namespace hand_written

@@ -2,17 +2,18 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
-#include <numeric>
 #include <stdexcept>
 #include <switchback/error.hpp>
-#include <switchback/ops/random.hpp>
 
 #include "hand_written.hpp"
 
 namespace sb = switchback;
 using hand_written::check;
 using hand_written::check_slope;
+using hand_written::cosines;
+using hand_written::ramp;
 using hand_written::says;
+using hand_written::sum_of_sines;
 using hand_written::Vector;
 using sb::Verdict;
 using Point = std::span<const double>;
@@ -31,43 +32,6 @@ double absolute(double x) {
 
 double root(double x) {
   return std::sqrt(x);
-}
-
-double sum_of_sines(Point x) {
-  double sum = 0;
-  for (const double element : x) {
-    sum += std::sin(element);
-  }
-  return sum;
-}
-
-Vector ramp(std::size_t size) {
-  Vector x(size);
-  for (std::size_t i = 0; i < size; ++i) {
-    x[i] = 0.1 + static_cast<double>(i) / static_cast<double>(size);
-  }
-  return x;
-}
-
-/// Evenly from -2 to 2, but not at 0.
-Vector centred(std::size_t size) {
-  Vector x(size);
-  for (std::size_t i = 0; i < size; ++i) {
-    x[i] = 4 * (static_cast<double>(i) + 0.5) / static_cast<double>(size) - 2;
-  }
-  return x;
-}
-
-/// Its gradient is x.
-double half_squares(Point x) {
-  return std::inner_product(x.begin(), x.end(), x.begin(), 0.0) / 2;
-}
-
-Vector cosines(Vector x) {
-  for (double& element : x) {
-    element = std::cos(element);
-  }
-  return x;
 }
 
 }  // namespace
@@ -157,6 +121,32 @@ BOOST_AUTO_TEST_CASE(pass_with_inputs_that_do_not_matter) {
   BOOST_TEST(check(exponentials, {0, -infinity}, {1, 0}));
 }
 
+BOOST_AUTO_TEST_CASE(pass_at_a_minimum_that_their_own_sum_misses_by_rounding) {
+  const auto f = [](double x) { return square(x - 1000); };
+  const double ulp = std::nextafter(1000.0, infinity) - 1000;
+  BOOST_TEST(check_slope(f, 1000, 2 * 100 * ulp));
+  BOOST_TEST(check_slope(f, 1000, 1e-7).verdict == Verdict::fail);
+}
+
+BOOST_AUTO_TEST_CASE(do_not_fail_where_their_terms_cancel_in_a_flat_tail) {
+  const auto f = [](double x) { return std::log1p(std::exp(-x)); };
+  const auto right = [](double x) { return 1 / (1 + std::exp(-x)) - 1; };
+  const auto doubled = [&](double x) { return 2 * right(x); };
+  for (const double x : {30.0, 40.0, 300.0}) {
+    BOOST_TEST(sb::check_gradient(f, right, x).verdict == Verdict::undecided, x);
+    BOOST_TEST(sb::check_gradient(f, doubled, x).verdict == Verdict::fail, x);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(pass_though_f_calls_a_distant_probe_an_invalid_argument) {
+  const auto f = [](double x) {
+    return x > 0 ? x - 0.25 * std::log(x) : throw std::invalid_argument("x must be positive");
+  };
+  BOOST_TEST(check_slope(f, 0.25, 0));
+  BOOST_TEST(check_slope(f, 0.5, -0.5).mistake == sb::Mistake::sign);
+  BOOST_CHECK_THROW(check_slope(f, -1, 0), std::invalid_argument);
+}
+
 BOOST_AUTO_TEST_CASE(pass_in_float32) {
   const auto sine = [](double x) { return std::sin(static_cast<float>(x)); };
   BOOST_TEST(check_slope(sine, 0.5, std::cos(0.5F), sb::DType::float32));
@@ -218,6 +208,11 @@ BOOST_AUTO_TEST_CASE(fail_by_name_in_one_small_component_among_large_ones) {
   BOOST_TEST(says(result, "x(617)"));
 }
 
+BOOST_AUTO_TEST_CASE(do_not_pass_beside_a_huge_input) {
+  const auto f = [](Point x) { return square(x[0]) + square(x[1]); };
+  BOOST_TEST(!check(f, {1e9, 1}, {2e9, -2}));
+}
+
 BOOST_AUTO_TEST_CASE(do_not_pass_in_a_component_too_small_to_measure) {
   const auto f = [](Point x) { return 1e13 * x[0] * x[0] + x[1] * x[1]; };
   BOOST_TEST(check(f, {1.1, 0.6}, {2.2e13, 1.25}).verdict == Verdict::undecided);
@@ -276,102 +271,6 @@ BOOST_AUTO_TEST_CASE(an_exception_in_a_probe_reaches_the_caller_and_leaves_x_alo
   const auto g = [](std::span<double> /*at*/) { return Vector{1, 0}; };
   BOOST_CHECK_THROW(static_cast<void>(sb::check_gradient(f, g, std::span(x))), std::runtime_error);
   BOOST_TEST(x == (Vector{0.1, 0.2}));
-}
-
-BOOST_AUTO_TEST_SUITE_END()
-
-BOOST_AUTO_TEST_SUITE(large_points)
-
-BOOST_AUTO_TEST_CASE(pass_along_random_directions_in_tens_of_evaluations) {
-  const Vector x = ramp(100'000);
-  const auto result = check(sum_of_sines, x, cosines(x));
-  BOOST_TEST(result);
-  BOOST_TEST(result.evaluations < 100U);
-  BOOST_TEST(says(result, "random directions"));
-}
-
-BOOST_AUTO_TEST_CASE(are_judged_through_the_noise_of_a_long_sum) {
-  sb::Random random(1);
-  Vector x(1'000'000);
-  std::ranges::generate(x, [&] { return 4 * random.uniform() - 2; });
-  const auto result = check(half_squares, x, x);
-  BOOST_TEST(result);
-  BOOST_TEST(result.evaluations < 100U);
-  Vector gradient = x;
-  gradient[123'456] *= 2;
-  BOOST_TEST(check(half_squares, x, gradient).verdict == Verdict::fail);
-}
-
-BOOST_AUTO_TEST_CASE(bisection_finds_one_wrong_component_in_a_million) {
-  const Vector x = centred(1'000'000);
-  Vector gradient = x;
-  gradient[123'456] *= -1;
-  const auto result = check(half_squares, x, gradient);
-  BOOST_TEST(result.verdict == Verdict::fail);
-  BOOST_TEST(result.slopes.at(0).name == "x(123456)");
-  BOOST_TEST(result.mistake == sb::Mistake::sign);
-  BOOST_TEST(result.evaluations < 600U);  // 20 halvings, three ladders and a few samples
-}
-
-BOOST_AUTO_TEST_CASE(a_pattern_through_the_whole_is_named_from_samples) {
-  const Vector x = ramp(6000);
-  const auto mistake_of = [&](auto spoil) {
-    return sb::check_gradient(
-               sum_of_sines, [&](const Vector& at) { return spoil(cosines(at)); }, x)
-        .mistake;
-  };
-  BOOST_TEST(mistake_of([](Vector g) {
-               std::ranges::rotate(g, g.begin() + 1);
-               return g;
-             }) == sb::Mistake::shifted);
-  BOOST_TEST(mistake_of([](Vector g) {
-               std::ranges::transform(g, g.begin(), [](double slope) { return slope / 6000; });
-               return g;
-             }) == sb::Mistake::factor);
-  BOOST_TEST(mistake_of([](Vector g) {
-               g[4000] = std::nan("");
-               return g;
-             }) == sb::Mistake::not_finite);
-}
-
-BOOST_AUTO_TEST_CASE(fail_for_one_component_that_is_off_by_a_sixth_of_a_percent) {
-  const Vector x = centred(100'000);
-  for (const std::size_t wrong : {77U, 34'000U, 50'100U}) {
-    Vector gradient = x;
-    gradient[wrong] *= 1.0016;
-    BOOST_TEST(check(half_squares, x, gradient).verdict == Verdict::fail, wrong);
-  }
-}
-
-BOOST_AUTO_TEST_CASE(fail_for_one_small_component_that_is_flipped_or_lost) {
-  for (const double small : {1e-3, 1e-5, 1e-7}) {
-    Vector x = centred(5000);
-    x[77] = small;
-    BOOST_TEST(check(half_squares, x, x));
-    for (const double factor : {-1.0, 0.0}) {
-      Vector gradient = x;
-      gradient[77] *= factor;
-      BOOST_TEST(check(half_squares, x, gradient).verdict == Verdict::fail, small << " " << factor);
-    }
-  }
-}
-
-BOOST_AUTO_TEST_CASE(a_pass_counts_the_slopes_that_are_too_faint_to_vouch_for) {
-  Vector x = centred(5000);
-  BOOST_TEST(says(check(half_squares, x, x), "x: an error of 1% in any one slope"));
-  x[77] = x[78] = 1e-15;
-  const auto result = check(half_squares, x, x);
-  BOOST_TEST(result);
-  BOOST_TEST((says(result, "any one of 4998 slopes") && says(result, "in the other 2")), result);
-}
-
-BOOST_AUTO_TEST_CASE(fail_for_two_swapped_components) {
-  const Vector x = ramp(20'000);
-  Vector gradient = cosines(x);
-  std::swap(gradient.front(), gradient.back());
-  const auto result = check(sum_of_sines, x, gradient);
-  BOOST_TEST(result.verdict == Verdict::fail);
-  BOOST_TEST(says(result, "x(0) and x(19999) are swapped"), result);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -8,6 +8,7 @@
 #include <switchback/ops/random.hpp>
 
 #include "check/diagnosis/place.hpp"
+#include "check/slope/judge.hpp"
 
 namespace switchback::check {
 
@@ -22,28 +23,29 @@ struct Move {
   double least_size;
 };
 
-/// The first suits elements that are small by chance, and the last a function of short range.
-constexpr std::array moves{Move{0.2, 1}, Move{0.2, 0}, Move{1e-3, 0}};
+/// The first suits elements that are small by chance, the third a domain that ends further out, and
+/// the last a function of short range.
+constexpr std::array moves{Move{0.2, 1}, Move{0.2, 0}, Move{-0.2, 0}, Move{1e-3, 0}};
 
 void add_clues(const Examination& examination, Verdict verdict, std::optional<Move> move,
                std::vector<Clue>& clues) {
   for (const auto& [index, check, tolerance] : examination.components) {
     if (check.verdict == verdict) {
       clues.push_back({index, examination.x[index % examination.x.size()], check.measured,
-                       tolerance, examination.claimed, move.value_or(moves[0]).share,
+                       tolerance, examination.claimed, std::abs(move.value_or(moves[0]).share),
                        move.has_value()});
     }
   }
 }
 
-/// Away from zero, where domains often end.
+/// A positive share leads away from zero, where domains often end.
 Vector moved(const Layout& inputs, Vector x, Move move) {
   Random random(1);
   for (const BlockLayout::Block& block : inputs.blocks()) {
     for (double& element : std::span(x).subspan(block.offset, block.size)) {
       const double size = element == 0 ? 1 : std::max(std::abs(element), move.least_size);
       const double distance = move.share * size * (0.5 + random.uniform());
-      element = round_to(block.dtype, element + std::copysign(distance, element));
+      element = round_to(block.dtype, element + distance * std::copysign(1.0, element));
     }
   }
   return x;
@@ -144,10 +146,35 @@ Pattern describe_blocks(const Evidence& evidence, bool is_sample) {
   return whole.mistake == Mistake::unknown ? whole : Pattern{whole.mistake, std::move(text)};
 }
 
+/// Where no slope is sharp enough to fail on its own, their sums may still show a sign or a factor.
+Pattern describe_directions(const Layout& slopes, const Examination& failure) {
+  Evidence sums{slopes};
+  for (const SlopeCheck& direction : failure.directions) {
+    if (direction.verdict == Verdict::fail) {
+      sums.wrong.push_back({.index = 0,
+                            .x = 0,
+                            .measured = direction.measured,
+                            .tolerance = std::max(pattern_bars * direction.error,
+                                                  1e-5 * std::abs(direction.measured)),
+                            .all_claimed = {&direction.claimed, 1},
+                            .novelty = 1,
+                            .is_revisit = false});
+    }
+  }
+  for (const auto find : {find_plain_pattern, find_factor}) {
+    if (const auto pattern = find(sums)) {
+      return {pattern->mistake,
+              fmt::format("along the directions that failed, {}.", pattern->text)};
+    }
+  }
+  return {Mistake::unknown,
+          "the error shows in a sum of many slopes, but in none that was measured on its own."};
+}
+
 }  // namespace
 
 std::span<const Clue> Evidence::first_wrong() const {
-  return {wrong.begin(), std::ranges::find(wrong, true, &Clue::is_revisit)};
+  return {wrong.begin(), std::ranges::lower_bound(wrong, true, {}, &Clue::is_revisit)};
 }
 
 Pattern diagnose(Witness& witness, const Examination& failure) {
@@ -155,7 +182,7 @@ Pattern diagnose(Witness& witness, const Examination& failure) {
   add_clues(failure, Verdict::fail, std::nullopt, evidence.wrong);
   add_clues(failure, Verdict::pass, std::nullopt, evidence.right);
   if (evidence.wrong.empty()) {
-    return {Mistake::unknown, "the error is spread too thinly to show in any one slope."};
+    return describe_directions(witness.slopes(), failure);
   }
   Examination second;
   revisit(witness, failure, second, evidence);

@@ -11,6 +11,9 @@
 
 namespace switchback::check {
 
+/// A pattern is named only if numbers that follow none would fit it less often than this.
+inline constexpr double most_chance = 0.02;
+
 /// One slope at one point.
 struct Clue {
   std::size_t index;
@@ -45,6 +48,7 @@ struct Pattern {
 
 /// Of slopes that are zero, not finite or flipped.
 std::optional<Pattern> find_plain_pattern(const Evidence& evidence);
+std::optional<Pattern> find_factor(const Evidence& evidence);
 /// Of right slopes in the wrong places.
 std::optional<Pattern> find_index_pattern(const Evidence& evidence);
 /// The factors and missing terms that fit, the likeliest first.

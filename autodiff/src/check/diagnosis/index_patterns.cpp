@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include "check/diagnosis/evidence.hpp"
 
@@ -17,12 +18,43 @@ using Clues = std::span<const Clue>;
 using Source = std::function<std::size_t(std::size_t)>;
 
 bool is_held_at(const Clue& clue, std::size_t source) {
-  return std::abs(clue.measured - clue.all_claimed[source]) <= clue.tolerance;
+  return source < clue.all_claimed.size() &&
+         std::abs(clue.measured - clue.all_claimed[source]) <= clue.tolerance;
 }
 
 bool all_held_at(Clues clues, const Source& source) {
   return std::ranges::all_of(
       clues, [&](const Clue& clue) { return is_held_at(clue, source(clue.index)); });
+}
+
+/// How often a claim that has nothing to do with this slope would pass for it.
+double chance_of_match(const Clue& clue) {
+  const auto matches = std::ranges::count_if(clue.all_claimed, [&](double claimed) {
+    return std::abs(clue.measured - claimed) <= clue.tolerance;
+  });
+  const double repeats =
+      static_cast<double>(matches - 1) / static_cast<double>(clue.all_claimed.size() - 1);
+  return std::min(1.0, repeats + 2 * clue.tolerance / std::abs(clue.gap()));
+}
+
+/// Whether the slopes that are held at their `source` are too many, and too distinct, to have
+/// matched by chance in one of so many `tries`.
+bool is_supported(const Evidence& evidence, const Source& source, double tries) {
+  constexpr int most_clues = 64;
+  double chance = tries;
+  int count = 0;
+  for (const Clue& clue : evidence.wrong) {
+    const std::size_t from = source(clue.index);
+    // A claim that is right where it stands has not been misplaced.
+    if (is_held_at(clue, from) &&
+        !std::ranges::binary_search(evidence.right, from, {}, &Clue::index)) {
+      chance *= chance_of_match(clue);
+      if (chance <= most_chance || ++count == most_clues) {
+        break;
+      }
+    }
+  }
+  return chance <= most_chance;
 }
 
 /// Whether a rearrangement of one whole block explains the right slopes as well as the wrong ones.
@@ -31,7 +63,8 @@ bool rearranges(const Evidence& evidence, const BlockLayout::Block& block, const
     const bool is_inside = index >= block.offset && index - block.offset < block.size;
     return is_inside ? block.offset + local(index - block.offset) : index;
   };
-  return all_held_at(evidence.wrong, source) && all_held_at(evidence.right, source);
+  return all_held_at(evidence.wrong, source) && all_held_at(evidence.right, source) &&
+         is_supported(evidence, source, 1);
 }
 
 /// A flat vector may hold a matrix of any shape.
@@ -68,53 +101,66 @@ std::optional<Pattern> find_reversed(const Evidence& evidence) {
 bool is_shifted_by(const Evidence& evidence, std::ptrdiff_t shift) {
   const Clues first = evidence.first_wrong();
   const auto places = static_cast<std::size_t>(std::abs(shift));
-  std::size_t held = 0;
-  std::size_t lost = 0;
-  for (const Clue& clue : evidence.wrong) {
-    const std::size_t source = clue.index + static_cast<std::size_t>(shift);
+  const auto is_held = [&](const Clue& clue) {
+    return is_held_at(clue, clue.index + static_cast<std::size_t>(shift));
+  };
+  const auto fits = [&](const Clue& clue) {
     const std::size_t to_end =
         shift > 0 ? first.back().index - clue.index : clue.index - first.front().index;
-    if (source < clue.all_claimed.size() && is_held_at(clue, source)) {
-      ++held;
-    } else if (to_end < places) {
-      ++lost;
-    } else {
-      return false;
-    }
+    return is_held(clue) || to_end < places;
+  };
+  // The slope that is furthest from that end rules out most shifts at once.
+  if (!is_held(shift > 0 ? first.front() : first.back())) {
+    return false;
   }
-  return held >= std::max<std::size_t>(lost, 2);
+  return shift > 0 ? std::ranges::all_of(evidence.wrong, fits)
+                   : std::all_of(evidence.wrong.rbegin(), evidence.wrong.rend(), fits);
 }
 
+/// Only the shortest shift that fits is weighed.
 std::optional<Pattern> find_shifted(const Evidence& evidence) {
-  const auto most = static_cast<std::ptrdiff_t>(evidence.slopes.size() / 2);
-  for (std::ptrdiff_t places = 1; places <= most; ++places) {
+  const Clues first = evidence.first_wrong();
+  const std::size_t most =
+      std::min(evidence.slopes.size() / 2, first.back().index - first.front().index);
+  for (std::ptrdiff_t places = 1; std::cmp_less_equal(places, most); ++places) {
     for (const std::ptrdiff_t shift : {places, -places}) {
-      if (is_shifted_by(evidence, shift)) {
-        return Pattern{Mistake::shifted,
-                       fmt::format("the indices are shifted: each slope stands {} place{} too {}",
-                                   places, places == 1 ? "" : "s", shift > 0 ? "late" : "early")};
+      if (!is_shifted_by(evidence, shift)) {
+        continue;
       }
+      const auto source = [&](std::size_t k) { return k + static_cast<std::size_t>(shift); };
+      const auto held = std::ranges::count_if(
+          evidence.wrong, [&](const Clue& clue) { return is_held_at(clue, source(clue.index)); });
+      const auto lost = std::ssize(evidence.wrong) - held;
+      if (held < 2 || held < lost ||
+          !is_supported(evidence, source, 2 * static_cast<double>(places))) {
+        return std::nullopt;
+      }
+      return Pattern{Mistake::shifted,
+                     fmt::format("the indices are shifted: each slope stands {} place{} too {}",
+                                 places, places == 1 ? "" : "s", shift > 0 ? "late" : "early")};
     }
   }
   return std::nullopt;
 }
 
-/// For each wrong slope, the wrong one whose claim is nearest to its true value.
-std::map<std::size_t, std::size_t> nearest_claims(Clues clues) {
-  std::vector<Clue> by_claim(clues.begin(), clues.end());
-  std::erase_if(by_claim, [](const Clue& clue) { return std::isnan(clue.claimed()); });
-  std::ranges::sort(by_claim, {}, &Clue::claimed);
-  std::map<std::size_t, std::size_t> nearest;
-  for (const Clue& clue : clues) {
-    auto above = std::ranges::lower_bound(by_claim, clue.measured, {}, &Clue::claimed);
-    if (above == by_claim.end() ||
-        (above != by_claim.begin() &&
-         clue.measured - above[-1].claimed() < above->claimed() - clue.measured)) {
-      --above;
-    }
-    nearest[clue.index] = above->index;
+/// Pairs each wrong slope with the wrong claim of the same rank, so that no claim serves twice.
+/// Empty unless each is held there.
+std::map<std::size_t, std::size_t> match_by_rank(Clues clues) {
+  if (std::ranges::any_of(clues, [](const Clue& clue) { return std::isnan(clue.gap()); })) {
+    return {};
   }
-  return nearest;
+  std::vector<Clue> by_truth(clues.begin(), clues.end());
+  std::vector<Clue> by_claim = by_truth;
+  std::ranges::sort(by_truth, {}, &Clue::measured);
+  std::ranges::sort(by_claim, {}, &Clue::claimed);
+  std::map<std::size_t, std::size_t> sources;
+  for (std::size_t rank = 0; rank < clues.size(); ++rank) {
+    if (!is_held_at(by_truth[rank], by_claim[rank].index)) {
+      return {};
+    }
+    sources[by_truth[rank].index] = by_claim[rank].index;
+  }
+  return sources;
 }
 
 struct Permutation {
@@ -124,14 +170,15 @@ struct Permutation {
 
 std::optional<Permutation> find_permutation(const Evidence& evidence) {
   const Clues first = evidence.first_wrong();
-  const auto nearest = nearest_claims(first);
-  if (!all_held_at(evidence.wrong, [&](std::size_t index) { return nearest.at(index); })) {
+  const auto sources = match_by_rank(first);
+  const Source source = [&](std::size_t index) { return sources.at(index); };
+  if (sources.empty() || !all_held_at(evidence.wrong, source)) {
     return std::nullopt;
   }
   const std::string one = evidence.slopes.name(first[0].index);
-  const std::string other = evidence.slopes.name(nearest.at(first[0].index));
+  const std::string other = evidence.slopes.name(source(first[0].index));
   const bool is_of_pairs = std::ranges::all_of(
-      nearest, [&](const auto& entry) { return nearest.at(entry.second) == entry.first; });
+      sources, [&](const auto& entry) { return source(entry.second) == entry.first; });
   const std::string text =
       first.size() == 2
           ? fmt::format("the slopes of {} and {} are swapped", one, other)

@@ -22,11 +22,10 @@ bool separates(const Evidence& evidence, Inside is_inside) {
          std::ranges::none_of(evidence.right, is_clearly_right);
 }
 
-/// A row, a column or a run within one block.
-std::optional<std::string> find_part(const Evidence& evidence, const BlockLayout::Block& block,
+/// A row or a column of one block.
+std::optional<std::string> find_line(const Evidence& evidence, const BlockLayout::Block& block,
                                      const std::string& name) {
   const std::size_t first = evidence.first_wrong().front().index;
-  const std::size_t last = evidence.first_wrong().back().index;
   for (std::size_t axis = 0; block.shape.size() == 2 && axis < 2; ++axis) {
     const auto line_of = [&](std::size_t index) {
       return element_index(block.shape, index - block.offset)[axis];
@@ -38,10 +37,24 @@ std::optional<std::string> find_part(const Evidence& evidence, const BlockLayout
       return fmt::format("{} {} of {}", axis == 0 ? "row" : "column", line_of(first), name);
     }
   }
-  if (separates(evidence, [&](std::size_t index) { return first <= index && index <= last; })) {
-    return fmt::format("{} to {}", evidence.slopes.name(first), evidence.slopes.name(last));
-  }
   return std::nullopt;
+}
+
+/// In a sample, a run has an end only where the block ends or the next slope was found right.
+std::optional<std::string> find_run(const Evidence& evidence, const BlockLayout::Block& block,
+                                    bool is_sample) {
+  const std::size_t first = evidence.first_wrong().front().index;
+  const std::size_t last = evidence.first_wrong().back().index;
+  const auto is_right = [&](std::size_t index) {
+    return std::ranges::binary_search(evidence.right, index, {}, &Clue::index);
+  };
+  const bool has_ends = (first == block.offset || is_right(first - 1)) &&
+                        (last + 1 == block.offset + block.size || is_right(last + 1));
+  if ((is_sample && !has_ends) ||
+      !separates(evidence, [&](std::size_t index) { return first <= index && index <= last; })) {
+    return std::nullopt;
+  }
+  return fmt::format("{} to {}", evidence.slopes.name(first), evidence.slopes.name(last));
 }
 
 std::optional<std::string> find_block(const Evidence& evidence, bool is_sample) {
@@ -53,8 +66,10 @@ std::optional<std::string> find_block(const Evidence& evidence, bool is_sample) 
   if (separates(evidence, [&](std::size_t index) { return slopes.block_of(index) == block; })) {
     return slopes.blocks().size() > 1 ? std::optional(slopes.block_name(block)) : std::nullopt;
   }
-  return is_sample ? std::nullopt
-                   : find_part(evidence, slopes.blocks()[block], slopes.block_name(block));
+  const auto line = is_sample
+                        ? std::nullopt
+                        : find_line(evidence, slopes.blocks()[block], slopes.block_name(block));
+  return line ? line : find_run(evidence, slopes.blocks()[block], is_sample);
 }
 
 }  // namespace

@@ -13,9 +13,6 @@ namespace switchback::check {
 
 namespace {
 
-/// A pattern is named only if numbers that follow none would fit it less often than this.
-constexpr double most_chance = 0.02;
-
 using Clues = std::span<const Clue>;
 using Basis = double (*)(const Clue&);
 
@@ -62,8 +59,11 @@ bool is_supported(Clues clues) {
       chance *= std::max(own, sharpest);
       sharpest = std::min(own, sharpest);
     }
+    if (chance <= most_chance) {
+      return true;
+    }
   }
-  return chance <= most_chance;
+  return false;
 }
 
 /// The number in the interval that has the fewest digits.
@@ -94,27 +94,6 @@ std::optional<double> whole_number(const Interval& interval) {
 std::optional<Interval> fit_ratio(Clues clues) {
   const auto c = fit(clues, [](const Clue& clue) { return clue.claimed(); });
   return c ? std::optional(Interval{1 + c->low, 1 + c->high}) : std::nullopt;
-}
-
-std::optional<Pattern> find_factor(Clues clues) {
-  const auto ratio = fit_ratio(clues);
-  if (!ratio || ratio->holds(0)) {
-    return std::nullopt;
-  }
-  const Interval factor = between(1 / ratio->low, 1 / ratio->high);
-  const auto pattern = [&](const std::string& number) {
-    return Pattern{Mistake::factor,
-                   fmt::format("there is a constant factor: the claim is {} times the "
-                               "true slope",
-                               number)};
-  };
-  if (const auto whole = whole_number(factor)) {
-    return pattern(fmt::format("{:.0f}", *whole));
-  }
-  if (const auto whole = whole_number(*ratio)) {
-    return pattern(fmt::format("{}1/{:.0f}", *whole < 0 ? "-" : "", std::abs(*whole)));
-  }
-  return is_supported(clues) ? std::optional(pattern(simplest(factor))) : std::nullopt;
 }
 
 std::optional<Pattern> find_term(Clues clues, Basis basis, Mistake mistake,
@@ -175,11 +154,33 @@ std::optional<Pattern> find_plain_pattern(const Evidence& evidence) {
   return std::nullopt;
 }
 
+std::optional<Pattern> find_factor(const Evidence& evidence) {
+  const Clues clues = evidence.wrong;
+  const auto ratio = fit_ratio(clues);
+  if (!ratio || ratio->holds(0)) {
+    return std::nullopt;
+  }
+  const Interval factor = between(1 / ratio->low, 1 / ratio->high);
+  const auto pattern = [&](const std::string& number) {
+    return Pattern{Mistake::factor,
+                   fmt::format("there is a constant factor: the claim is {} times the "
+                               "true slope",
+                               number)};
+  };
+  if (const auto whole = whole_number(factor)) {
+    return pattern(fmt::format("{:.0f}", *whole));
+  }
+  if (const auto whole = whole_number(*ratio)) {
+    return pattern(fmt::format("{}1/{:.0f}", *whole < 0 ? "-" : "", std::abs(*whole)));
+  }
+  return is_supported(clues) ? std::optional(pattern(simplest(factor))) : std::nullopt;
+}
+
 std::vector<Pattern> find_fitted_patterns(const Evidence& evidence) {
   const Basis input = [](const Clue& clue) { return clue.x; };
   std::vector<Pattern> patterns;
   for (const auto& pattern :
-       {find_factor(evidence.wrong),
+       {find_factor(evidence),
         find_term(evidence.wrong, input, Mistake::proportional_term,
                   "a term proportional to x, {} x, is missing, as of a forgotten penalty"),
         find_fixed_term(evidence)}) {

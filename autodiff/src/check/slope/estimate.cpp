@@ -92,18 +92,19 @@ Estimate estimate_from(const Ladder& ladder, const Window& window, double noise)
   const Line& line = ladder.line();
   const double in_values = std::max(window.residual, noise) + rounding(ladder, window);
   // No gradient can be more exact than the rounding of x allows.
-  const double in_position = epsilon(line.dtype) * (line.position / window.step) * window.bend;
+  const double sensitivity = line.position / window.step * window.bend;
   return {.slope = window.slope,
-          .error = in_values / window.step + in_position,
+          .error = in_values / window.step + epsilon(line.dtype) * sensitivity,
           .step = window.step,
           .change = window.change,
+          .sensitivity = sensitivity,
           .fine_noise = 0,
           .break_step = 0};
 }
 
 Estimate glance(const Line& line, double step) {
   Ladder ladder(line);
-  return estimate_from(ladder, ladder.window(ladder.window_below(step)));
+  return estimate_from(ladder, ladder.window(ladder.window_below(step), line.side));
 }
 
 std::optional<Estimate> estimate_slope(Ladder& ladder, Side side, double noise) {

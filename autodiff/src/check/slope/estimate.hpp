@@ -14,9 +14,10 @@ struct Estimate {
   double slope;
   double error;
   double step;
-  double change;      ///< the largest |f - f(x)| / step nearby, which a zero slope is held against
-  double fine_noise;  ///< the roughness of f at the shortest steps; 0 if it is only rounding
-  double break_step;  ///< the step at which longer ones stopped helping
+  double change;       ///< the largest |f - f(x)| / step nearby, which a zero slope is held against
+  double sensitivity;  ///< |x f''|: how the slope changes with the digits of x
+  double fine_noise;   ///< the roughness of f at the shortest steps; 0 if it is only rounding
+  double break_step;   ///< the step at which longer ones stopped helping
 };
 
 /// The estimate from one window alone, whose error bar may be small by luck.

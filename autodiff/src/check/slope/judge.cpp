@@ -17,12 +17,17 @@ namespace {
 
 // In error bars. A bar of `tight` then puts any slope that passes within 1% of the truth.
 constexpr double agreement_bars = 3;
-constexpr double pattern_bars = 5;
 constexpr double failure_bars = 10;
 constexpr double tight = 2e-3;
 
 /// The error bar of a zero slope, relative to how much f varies nearby.
 constexpr double tight_for_zero = 1e-3;
+
+/// The tail of a decay or a peak passes through every size, so some entry is always in the noise.
+constexpr double negligible_in_column = 1e-9;
+
+/// A gradient that sums many terms finds a minimum only to so many units in the last place of x.
+constexpr double ulps_of_minimum = 1000;
 
 constexpr const char* too_noisy =
     "noise or jumps in f could hide an error of 1% in this slope. Try a steeper point, float64 "
@@ -64,8 +69,7 @@ class Judge {
 
   /// Judges the function's own first estimate.
   Finding run_unclaimed() {
-    claim_.slope =
-        ladder_.window(ladder_.window_below(usual_step(dtype()) * ladder_.scale())).slope;
+    claim_.slope = window_below(usual_step(dtype()) * ladder_.scale()).slope;
     return run();
   }
 
@@ -87,6 +91,10 @@ class Judge {
     finding.check.measured = finding.check.error = std::numeric_limits<double>::quiet_NaN();
     finding.check.doubt = "f is not finite on either side. Try a point further inside its domain";
     return finding;
+  }
+
+  Window window_below(double step) {
+    return ladder_.window(ladder_.window_below(step), ladder_.line().side);
   }
 
   [[nodiscard]] DType dtype() const { return ladder_.line().dtype; }
@@ -113,6 +121,12 @@ class Judge {
     return std::abs(estimate.slope) <= unseen && estimate.error <= tight_for_zero * estimate.change;
   }
 
+  /// Whether both slopes are zero, but for the last digits of x.
+  [[nodiscard]] bool is_stationary(const Estimate& estimate) const {
+    const double least = ulps_of_minimum * epsilon(DType::float64) * estimate.sensitivity;
+    return is_zero(estimate) && std::max(std::abs(claim_.slope), std::abs(estimate.slope)) < least;
+  }
+
   /// Close agreement is no accident, so one window can pass a slope. It can never be the first to
   /// fail one.
   std::optional<Finding> judge_quickly() {
@@ -121,24 +135,26 @@ class Judge {
     // The usual step; one that fits between the many kinks along a direction (along a component, it
     // might see only the tread of a stair); and one for an x that is small by chance.
     const double between_kinks = usual * scale / (ladder_.line().is_direction ? 1000 : 1);
-    bool may_be_rough = !claim_.is_decisive;
     for (const double step : {usual * scale, between_kinks, usual * std::max(scale, 1.0)}) {
-      const Window window = ladder_.window(ladder_.window_below(step));
+      const Window window = window_below(step);
       if (!window.is_finite()) {
         continue;
       }
       const Estimate estimate = estimate_from(ladder_, window, claim_.known_noise.value_or(0));
       const bool unused =
-          claim_.slope == 0 && window.change == 0 && (!claim_.is_decisive || is_flat(0));
+          claim_.slope == 0 && window.change == 0 && (!claim_.is_decisive || is_flat_far_out());
       if (unused || (is_sharp(estimate) && within(estimate, 1))) {
         return finding(estimate, Verdict::pass);
       }
       if (is_clearly_wrong(estimate)) {
         return finding(estimate, Verdict::fail);
       }
-      if (auto rough =
-              std::exchange(may_be_rough, false) ? judge_roughly(estimate) : std::nullopt) {
-        return rough;
+      if (!claim_.is_decisive && step >= usual * scale) {
+        // Doubt at the steps of a small x may be cleared at those of 1.
+        auto rough = judge_roughly(estimate);
+        if (rough && (rough->check.verdict != Verdict::undecided || step >= usual / 10)) {
+          return rough;
+        }
       }
       if (is_sharp(estimate) && !within(estimate, failure_bars)) {
         break;  // a noisier window must not excuse this
@@ -152,7 +168,7 @@ class Judge {
   }
 
   [[nodiscard]] bool is_clearly_wrong(const Estimate& estimate) const {
-    return claim_.known_noise && is_tight(estimate) &&
+    return claim_.known_noise && is_tight(estimate) && !is_stationary(estimate) &&
            !within(estimate, failure_bars * failure_bars);
   }
 
@@ -160,7 +176,7 @@ class Judge {
   /// pass rests on this slope, so its error bar is taken as it is.
   std::optional<Finding> judge_roughly(const Estimate& usual) {
     constexpr double much_longer = 250;
-    const Window window = ladder_.window(ladder_.window_below(much_longer * usual.step));
+    const Window window = window_below(much_longer * usual.step);
     const Estimate longer = estimate_from(ladder_, window, usual.error * usual.step);
     if (is_clearly_wrong(longer)) {
       return finding(longer, Verdict::fail);
@@ -173,8 +189,8 @@ class Judge {
     return is_tight(best) ? finding(best, Verdict::pass) : undecided(best, too_noisy);
   }
 
-  bool is_flat(std::size_t index) {
-    const Window window = ladder_.window(index);
+  bool is_flat_far_out() {
+    const Window window = ladder_.window(0, ladder_.line().side);
     return window.is_finite() && window.change == 0;
   }
 
@@ -233,10 +249,11 @@ class Judge {
                              "the slope is not finite, and f may have none here. Try "
                              "another point");
     }
-    if (!within(estimate, failure_bars)) {
+    const bool is_at_minimum = is_stationary(estimate);
+    if (!is_at_minimum && !within(estimate, failure_bars)) {
       return disagreement(estimate);
     }
-    const bool agrees = within(estimate, agreement_bars);
+    const bool agrees = is_at_minimum || within(estimate, agreement_bars);
     const bool is_constant = claim_.slope == 0 && estimate.change == 0;
     if (agrees && (is_tight(estimate) || is_constant)) {
       return finding(estimate, Verdict::pass);
@@ -296,7 +313,7 @@ class Judge {
     result.check.error = estimate.error;
     result.check.step = estimate.step;
     if (verdict == Verdict::pass) {
-      result.variation = estimate.change * ladder_.scale();
+      result.variation = {estimate.change * ladder_.scale(), estimate.change};
     }
     result.dtype = dtype();
     result.tolerance = tolerance(estimate, pattern_bars);
@@ -324,11 +341,16 @@ double measure(const Line& line) {
   return Judge(line, {0}).run_unclaimed().check.measured;
 }
 
-void judge_against_others(Finding& finding, double variation) {
+void judge_against_others(Finding& finding, const Variation& variation, double steepest) {
   SlopeCheck& check = finding.check;
-  const bool is_zero =
-      std::abs(check.claimed) * finding.reach <= 100 * epsilon(finding.dtype) * variation;
-  if (finding.reach > 0 && is_zero && check.error * finding.reach <= tight_for_zero * variation) {
+  const double claimed = std::abs(check.claimed);
+  const double rounding = 100 * epsilon(finding.dtype);
+  // By the rate too, or one huge input would make every other slope count as zero.
+  const bool is_zero = claimed * finding.reach <= rounding * variation.total &&
+                       claimed <= rounding * variation.rate &&
+                       check.error * finding.reach <= tight_for_zero * variation.total;
+  const bool is_negligible = claimed + check.error < negligible_in_column * steepest;
+  if (finding.reach > 0 && (is_zero || is_negligible)) {
     check.verdict = Verdict::pass;
     check.doubt.clear();
   }

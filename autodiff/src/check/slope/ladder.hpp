@@ -10,6 +10,8 @@
 
 namespace switchback::check {
 
+enum class Side : std::uint8_t { both, left, right };
+
 /// The objective along a line through the point.
 struct Line {
   std::function<double(double)> at;  ///< t -> f(x + t d); NaN outside the domain
@@ -17,6 +19,7 @@ struct Line {
   double position;                   ///< |x| for a component, its typical size for a direction
   DType dtype;                       ///< what x + t d is rounded to
   bool is_direction = false;         ///< whether d moves many components
+  Side side = Side::both;            ///< where it is worth looking first
 };
 
 /// The relative spacing of the numbers of a floating-point type.
@@ -24,8 +27,6 @@ double epsilon(DType dtype);
 
 /// A step that suits most functions, relative to the scale of x.
 double usual_step(DType dtype);
-
-enum class Side : std::uint8_t { both, left, right };
 
 /// The slope from three neighbouring steps, extrapolated to a step of zero.
 struct Window {

@@ -26,7 +26,7 @@ Differences::Differences(Layout inputs, Layout slopes, Outputs function, Claims 
 void Differences::judge_slopes(Examination& examination, View values, Indices only) {
   const auto counted = [this](View x, std::span<double> outputs) { evaluate(x, outputs); };
   Probe probe(counted, inputs(), examination.x, values);
-  Findings findings(outputs_);
+  Findings findings(outputs_, inputs().size());
   const std::vector<std::size_t> all = only.empty() ? single_slopes() : std::vector<std::size_t>();
   bool is_confirmed = !only.empty();
   for (const std::size_t index : only.empty() ? Indices(all) : only) {

@@ -28,8 +28,8 @@ double typical_size(std::span<const double> x) {
 
 }  // namespace
 
-Directions::Directions(std::span<const double> x, std::span<const double> gradient)
-    : x_(x), gradient_(gradient), position_(typical_size(x)) {
+Directions::Directions(std::span<const double> x, std::span<const double> gradient, Course course)
+    : x_(x), gradient_(gradient), course_(course), position_(typical_size(x)) {
   for (double bound = HUGE_VAL; ceilings_.size() < most_bands;) {
     double ceiling = -1;
     for (std::size_t i = 0; i < x.size(); ++i) {
@@ -51,7 +51,9 @@ std::vector<double> Directions::draw(std::size_t index, std::mt19937& random) co
   for (std::size_t i = 0; i < direction.size(); ++i) {
     if (const double factor = index == 0 ? 1 : weight(index - 1, i); factor > 0) {
       const double uniform = std::ldexp(static_cast<double>(random()), -32) - 0.5;
-      direction[i] = (uniform + std::copysign(0.5, uniform)) * stretch(i) * factor;
+      const double inward = x_[i] > 0 ? -1 : 1;
+      direction[i] = std::copysign((0.5 + std::abs(uniform)) * stretch(i) * factor,
+                                   course_ == Course::inward ? inward : uniform);
     }
   }
   return direction;
@@ -60,7 +62,10 @@ std::vector<double> Directions::draw(std::size_t index, std::mt19937& random) co
 /// Large elements move in proportion.
 double Directions::stretch(std::size_t element) const {
   const double size = std::abs(x_[element]);
-  return position_ > 0 && std::isfinite(size) ? std::max(size / position_, 1.0) : 1;
+  if (size == 0 || !std::isfinite(size)) {
+    return 1;
+  }
+  return course_ == Course::inward ? size / position_ : std::max(size / position_, 1.0);
 }
 
 double Directions::steepness(std::size_t element) const {

@@ -1,11 +1,16 @@
 #include "check/witness/findings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace switchback::check {
 
 void Findings::add(std::size_t index, std::size_t output, Finding finding) {
   learn(output, finding);
+  if (!steepest_.empty() && finding.check.verdict == Verdict::pass) {
+    double& steepest = steepest_[index % steepest_.size()];
+    steepest = std::max(steepest, std::abs(finding.check.claimed));
+  }
   components_.push_back({index, output, std::move(finding)});
 }
 
@@ -20,11 +25,13 @@ std::optional<double> Findings::known_noise(std::size_t output) const {
 }
 
 void Findings::move_into(Examination& examination) {
-  std::ranges::sort(components_, {}, &Component::index);
+  examination.components.reserve(components_.size());
   for (auto& [index, output, finding] : components_) {
-    judge_against_others(finding, variations_[output]);
+    judge_against_others(finding, variations_[output],
+                         steepest_.empty() ? 0 : steepest_[index % steepest_.size()]);
     examination.components.push_back({index, std::move(finding.check), finding.tolerance});
   }
+  std::ranges::sort(examination.components, {}, &Observation::index);
   for (Finding& finding : directions_) {
     judge_against_others(finding, variations_[0]);
     examination.directions.push_back(std::move(finding.check));
@@ -32,7 +39,9 @@ void Findings::move_into(Examination& examination) {
 }
 
 void Findings::learn(std::size_t output, const Finding& finding) {
-  variations_[output] = std::max(variations_[output], finding.variation);
+  Variation& variation = variations_[output];
+  variation = {std::max(variation.total, finding.variation.total),
+               std::max(variation.rate, finding.variation.rate)};
   if (finding.check.verdict != Verdict::fail) {
     return;
   }

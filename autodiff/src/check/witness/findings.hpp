@@ -14,7 +14,8 @@ namespace switchback::check {
 /// and how noisy it is.
 class Findings {
  public:
-  explicit Findings(std::size_t outputs) : variations_(outputs), noises_(outputs) {}
+  Findings(std::size_t outputs, std::size_t inputs)
+      : variations_(outputs), noises_(outputs), steepest_(outputs > 1 ? inputs : 0) {}
 
   void add(std::size_t index, std::size_t output, Finding finding);
   void add_direction(std::string name, Finding finding);
@@ -35,8 +36,9 @@ class Findings {
 
   std::vector<Component> components_;
   std::vector<Finding> directions_;
-  Vector variations_;
+  std::vector<Variation> variations_;
   Vector noises_;
+  Vector steepest_;  ///< the largest slope that passed in each column, if there are several rows
   bool has_failed_ = false;
 };
 

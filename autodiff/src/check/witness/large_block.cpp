@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <random>
-#include <set>
 
 #include "check/witness/directions.hpp"
 
@@ -49,6 +49,9 @@ std::string describe_coverage(std::string_view block, View gradient, View unseen
   if (faint == 0) {
     return fmt::format("\n  {}: an error of 1% in any one slope", block);
   }
+  if (faint == gradient.size()) {
+    return fmt::format("\n  {}: an error of {:.1e} in any one slope", block, largest);
+  }
   return fmt::format("\n  {}: an error of 1% in any one of {} slopes, or of {:.1e} in the other {}",
                      block, gradient.size() - faint, largest, faint);
 }
@@ -68,8 +71,13 @@ class LargeBlock {
   std::string run(const std::string& name) {
     Vector unseen(gradient_.size(), std::numeric_limits<double>::infinity());
     for (std::size_t index = 0; index < directions_.size(); ++index) {
-      const Vector moves = directions_.draw(index, random_);
-      const Finding finding = judge_direction(moves, index == 0);
+      Vector moves = directions_.draw(index, random_);
+      Finding finding = judge_direction(moves, index == 0);
+      if (index == 0 && finding.check.verdict == Verdict::undecided && is_hemmed_in(moves)) {
+        directions_ = {probe_.x().subspan(offset_, moves.size()), gradient_, Course::inward};
+        moves = directions_.draw(0, random_);
+        finding = judge_direction(moves, true);
+      }
       for (std::size_t i = 0; i < moves.size(); ++i) {
         unseen[i] = std::min(unseen[i], finding.unseen / std::abs(moves[i]));
       }
@@ -78,6 +86,9 @@ class LargeBlock {
       }
       if (finding.check.verdict == Verdict::fail) {
         look_for_culprits(moves, finding);
+        if (count(Verdict::fail) == 0) {
+          findings_.add_direction(name + ", uphill", judge_uphill(std::move(moves)));
+        }
         return {};
       }
     }
@@ -85,8 +96,19 @@ class LargeBlock {
   }
 
  private:
+  using Observed = std::map<std::size_t, Verdict>;
+
   Line along(std::size_t first, View moves) {
-    return probe_.along({offset_ + first, moves, directions_.position()});
+    Line line = probe_.along({offset_ + first, moves, directions_.position()});
+    line.side = directions_.course() == Course::inward ? Side::right : Side::both;
+    return line;
+  }
+
+  /// Whether the domain ends so close by, on both sides, that steps along `moves` are of no use.
+  bool is_hemmed_in(View moves) {
+    const Line line = along(0, moves);
+    const double step = usual_step(line.dtype) * (line.position > 0 ? line.position : 1);
+    return !std::isfinite(line.at(step)) && !std::isfinite(line.at(-step));
   }
 
   Finding judge_direction(View moves, bool is_decisive) {
@@ -95,6 +117,14 @@ class LargeBlock {
                                    .typical = std::isfinite(typical) ? typical : 0,
                                    .is_decisive = is_decisive,
                                    .known_noise = findings_.known_noise(0)});
+  }
+
+  /// The claimed slopes all add up this way, so a factor that they share shows through much noise.
+  Finding judge_uphill(Vector moves) {
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      moves[i] = std::copysign(moves[i], gradient_[i]);
+    }
+    return judge_direction(moves, true);
   }
 
   void look_for_culprits(Vector moves, const Finding& failure) {
@@ -108,8 +138,43 @@ class LargeBlock {
     }
     // A lone culprit may have swapped places with another.
     moves[culprit] = 0;
-    if (wrong_ == 1 && std::abs(gap(0, moves, step)) > 2 * failure.tolerance) {
+    if (count(Verdict::fail) == 1 && std::abs(gap(0, moves, step)) > 2 * failure.tolerance) {
       observe(bisect(moves, step));
+    } else if (count(Verdict::fail) > 1 && count(Verdict::pass) > 0) {
+      look_for_run();
+    }
+  }
+
+  [[nodiscard]] std::ptrdiff_t count(Verdict verdict) const {
+    return std::ranges::count(observed_, verdict, &Observed::value_type::second);
+  }
+
+  /// If no right slope lies between the wrong ones, they may be one run, whose ends are sought.
+  void look_for_run() {
+    const auto is_wrong = [](const auto& entry) { return entry.second == Verdict::fail; };
+    const auto first = std::ranges::find_if(observed_, is_wrong);
+    const auto after = std::find_if(observed_.rbegin(), observed_.rend(), is_wrong).base();
+    if (!std::all_of(first, after, is_wrong)) {
+      return;
+    }
+    const std::size_t last = std::prev(after)->first;
+    const std::size_t above = after == observed_.end() ? gradient_.size() - 1 : after->first;
+    look_for_end(first->first, first == observed_.begin() ? 0 : std::prev(first)->first);
+    look_for_end(last, above);
+  }
+
+  /// Bisects between a `wrong` slope and one further out.
+  void look_for_end(std::size_t wrong, std::size_t outer) {
+    if (observe(outer) != Verdict::pass) {
+      return;
+    }
+    for (std::size_t middle = std::midpoint(wrong, outer); middle != wrong;
+         middle = std::midpoint(wrong, outer)) {
+      const Verdict verdict = observe(middle);
+      if (verdict == Verdict::undecided) {
+        return;
+      }
+      (verdict == Verdict::fail ? wrong : outer) = middle;
     }
   }
 
@@ -143,15 +208,16 @@ class LargeBlock {
     return first;
   }
 
-  void observe(std::size_t index) {
-    if (!observed_.insert(index).second) {
-      return;
+  Verdict observe(std::size_t index) {
+    if (observed_.contains(index)) {
+      return observed_[index];
     }
     const Claim claim{
         .slope = gradient_[index], .is_decisive = false, .known_noise = findings_.known_noise(0)};
     Finding finding = probe_.judge_component(offset_ + index, 0, claim);
-    wrong_ += static_cast<int>(finding.check.verdict == Verdict::fail);
+    observed_[index] = finding.check.verdict;
     findings_.add(offset_ + index, 0, std::move(finding));
+    return observed_[index];
   }
 
   Probe& probe_;
@@ -160,8 +226,7 @@ class LargeBlock {
   Directions directions_;
   Findings& findings_;
   std::mt19937 random_;  // with its default seed, so that a check can be repeated
-  std::set<std::size_t> observed_;
-  int wrong_ = 0;
+  Observed observed_;
 };
 
 }  // namespace

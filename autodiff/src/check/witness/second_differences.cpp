@@ -1,9 +1,9 @@
 #include "check/witness/second_differences.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "check/witness/findings.hpp"
 
@@ -17,29 +17,45 @@ void SecondDifferences::judge_slopes(Examination& examination, View values, Indi
   if (!confirm_steady(examination, values)) {
     return;
   }
-  std::vector<std::size_t> all(only.empty() ? slopes().size() : 0);
-  std::iota(all.begin(), all.end(), std::size_t{0});
-  Findings findings(1);
-  for (const std::size_t index : only.empty() ? Indices(all) : only) {
-    const double claimed = examination.claimed[index];
-    // A small element may be small by chance, or be on its own scale.
-    Finding finding = judge_entry(examination.x, values[0], index, claimed, 1);
-    if (finding.check.verdict != Verdict::pass) {
-      Finding closer = judge_entry(examination.x, values[0], index, claimed, 0);
-      if (closer.check.verdict != Verdict::undecided) {
-        finding = std::move(closer);
-      }
+  const Vector& claimed = examination.claimed;
+  const std::size_t size = inputs().size();
+  Findings findings(1, size);
+  for (const std::size_t index : only) {
+    findings.add(index, 0, judge_entry(examination.x, values[0], index, claimed[index]));
+  }
+  for (std::size_t index = 0; only.empty() && index < claimed.size(); ++index) {
+    const std::size_t mirror = index % size * size + index / size;
+    const bool is_symmetric = claimed[index] == claimed[mirror];
+    if (is_symmetric && mirror < index) {
+      continue;
+    }
+    Finding finding = judge_entry(examination.x, values[0], index, claimed[index]);
+    if (is_symmetric && mirror > index) {
+      findings.add(mirror, 0, finding);
     }
     findings.add(index, 0, std::move(finding));
   }
   findings.move_into(examination);
 }
 
+/// A small element may be small by chance, or be on its own scale.
+Finding SecondDifferences::judge_entry(const Vector& x, double value, std::size_t index,
+                                       double claimed) {
+  Finding finding = judge_on_scale(x, value, index, claimed, 1);
+  const auto is_small = [](double element) { return element != 0 && std::abs(element) < 1; };
+  if (finding.check.verdict == Verdict::pass ||
+      !(is_small(x[index / x.size()]) || is_small(x[index % x.size()]))) {
+    return finding;
+  }
+  Finding closer = judge_on_scale(x, value, index, claimed, 0);
+  return closer.check.verdict == Verdict::undecided ? finding : closer;
+}
+
 /// With a = t s_i e_i and b = t s_j e_j, the corners f(x + a + b) - f(x + a - b) - f(x - a + b) +
 /// f(x - a - b) make 4 t^2 s_i s_j H_ij, and higher powers of t^2. So H_ij is a slope in u = t^2,
 /// on one side of u = 0.
-Finding SecondDifferences::judge_entry(Vector x, double value, std::size_t index, double claimed,
-                                       double least_size) {
+Finding SecondDifferences::judge_on_scale(Vector x, double value, std::size_t index, double claimed,
+                                          double least_size) {
   const std::size_t i = index / x.size();
   const std::size_t j = index % x.size();
   const auto size_of = [&](double element) {
@@ -59,12 +75,22 @@ Finding SecondDifferences::judge_entry(Vector x, double value, std::size_t index
       return std::numeric_limits<double>::quiet_NaN();
     }
     const double t = std::sqrt(u) / 2;
+    const std::array corners{corner(t, t), corner(t, -t), corner(-t, t), corner(-t, -t)};
+    const double twist = (corners[0] - corners[1]) - (corners[2] - corners[3]);
+    const double rounding =
+        2 * epsilon(DType::float64) * (std::abs(corners[0]) + std::abs(corners[3]));
+    // Most entries of a large Hessian are zero, and their corners cancel but for rounding.
+    if (claimed == 0 && std::abs(twist) < rounding) {
+      return value;
+    }
     // Adding f(x) tells the ladder how coarsely the corners were rounded.
-    return value + ((corner(t, t) - corner(t, -t)) - (corner(-t, t) - corner(-t, -t)));
+    return value + twist;
   };
   const DType dtype = std::min(inputs().block_at(i).dtype, inputs().block_at(j).dtype);
   const double area = size_i * size_j;
-  Finding finding = judge({at, value, 0, dtype}, {claimed * area});
+  Finding finding =
+      judge({.at = at, .value = value, .position = 0, .dtype = dtype, .side = Side::right},
+            {claimed * area});
   finding.check.claimed = claimed;
   finding.check.measured /= area;
   finding.check.error /= area;

@@ -16,8 +16,10 @@ class SecondDifferences final : public Witness {
   void compute(View x, std::span<double> outputs) override { outputs[0] = value_(x); }
   void judge_slopes(Examination& examination, View values, Indices only) override;
 
+  Finding judge_entry(const Vector& x, double value, std::size_t index, double claimed);
   /// With steps relative to each element's size, or to `least_size` if that is more.
-  Finding judge_entry(Vector x, double value, std::size_t index, double claimed, double least_size);
+  Finding judge_on_scale(Vector x, double value, std::size_t index, double claimed,
+                         double least_size);
 
   detail::FlatValue value_;
 };

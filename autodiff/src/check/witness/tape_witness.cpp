@@ -109,7 +109,8 @@ class TapeWitness::Comparison {
   [[nodiscard]] double tolerance(std::size_t i) const {
     const Slope& slope = slopes_[i];
     const double largest_noise = std::pow(epsilon_, most_noise) * (slope.size + slope.sensitivity);
-    const double summing = std::min(epsilon_ * terms_ * slope.size, largest_noise);
+    const double summing = std::min(
+        epsilon_ * (terms_ * slope.size + std::sqrt(terms_) * slope.sensitivity), largest_noise);
     return epsilon_ * roundings * (slope.size + slope.sensitivity) + summing +
            std::min(roundings * slope.noise, largest_noise);
   }
@@ -128,7 +129,8 @@ class TapeWitness::Comparison {
     if (slopes_[i].agrees_beside) {
       return "the two agree just beside x, but not at x, as at a kink. Try another point";
     }
-    if (gap(i) <= roundings * slopes_[i].noise) {
+    // A long sum of data alone is rounded alike at each point, so a walk sees only its last step.
+    if (gap(i) <= (roundings + std::sqrt(terms_)) * slopes_[i].noise) {
       return "one of the two loses so many digits to rounding that it could hide a mistake. Look "
              "for large terms that cancel";
     }

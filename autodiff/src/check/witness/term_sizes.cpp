@@ -4,6 +4,7 @@
 #include <cmath>
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/random.hpp>
+#include <switchback/tape/recording.hpp>
 
 #include "tape/observer.hpp"
 
@@ -58,6 +59,7 @@ TermSizes measure_terms(const std::function<Vector()>& record, View gradient) {
   Vector sizes(gradient.size());
   Shaker shaker;
   for (int round = 0; round < shakes; ++round) {
+    const detail::Recording outer;  // Scalar operations are observed only while recordings nest
     const Vector shaken = record();
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       sizes[i] = std::max(sizes[i], std::abs(shaken[i] - gradient[i]) / shake);

@@ -46,9 +46,18 @@ Examination Witness::examine(Vector x, Indices only) {
   return examination;
 }
 
+Vector Witness::glance_at(View x) {
+  Vector values(outputs());
+  evaluate(x, values);
+  return std::ranges::all_of(values, [](double y) { return std::isfinite(y); }) ? claims_at(x)
+                                                                                : Vector();
+}
+
 void Witness::evaluate(View x, std::span<double> outputs) {
   count_evaluation();
-  if (!stays_in_domain([&] { compute(x, outputs); })) {
+  if (stays_in_domain([&] { compute(x, outputs); }, has_returned_)) {
+    has_returned_ = true;
+  } else {
     std::ranges::fill(outputs, std::numeric_limits<double>::quiet_NaN());
   }
 }
@@ -98,13 +107,18 @@ void Witness::confirm_steady_claims(Examination& examination) const {
   }
 }
 
-bool stays_in_domain(const std::function<void()>& work) {
+bool stays_in_domain(const std::function<void()>& work, bool has_returned_before) {
   try {
     work();
     return true;
   } catch (const DomainError&) {
     return false;
   } catch (const std::domain_error&) {
+    return false;
+  } catch (const std::invalid_argument&) {
+    if (!has_returned_before) {
+      throw;
+    }
     return false;
   }
 }

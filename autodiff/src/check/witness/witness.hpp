@@ -51,6 +51,8 @@ class Witness {
 
   /// Judges the slopes that are claimed at x: all of them, or `only` these.
   Examination examine(Vector x, Indices only = {});
+  /// The slopes that are claimed at x, or none if x is outside the domain.
+  Vector glance_at(View x);
 
  protected:
   Witness(Layout inputs, Layout slopes, Claims claims);
@@ -76,9 +78,11 @@ class Witness {
   Layout slopes_;
   Claims claims_;
   std::size_t evaluations_ = 0;
+  bool has_returned_ = false;
 };
 
-/// Runs `work`, and tells whether it stayed inside the function's domain.
-bool stays_in_domain(const std::function<void()>& work);
+/// Runs `work`, and tells whether it stayed inside the function's domain. Once the function has
+/// returned for some point, an invalid argument can only be a value outside the domain.
+bool stays_in_domain(const std::function<void()>& work, bool has_returned_before = false);
 
 }  // namespace switchback::check
