@@ -52,5 +52,11 @@ target_compile_definitions(test_models_formula PRIVATE
 
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
   switchback_programs(benchmarks bench benchmarks)
+  pkg_check_modules(LBFGS QUIET IMPORTED_TARGET liblbfgs)
+  if(LBFGS_FOUND)
+    target_link_libraries(bench_optimizers PRIVATE PkgConfig::LBFGS)
+  else()
+    set_target_properties(bench_optimizers PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endif()
 add_subdirectory(programs)

@@ -52,7 +52,8 @@ Iterate Walker::iterate() {
              .value = here_.value,
              .x = here_.x,
              .gradient = here_.slopes(),
-             .curvature = &hessian_};
+             .curvature = &hessian_,
+.walls = objective_.walls().exist() ? &trials_ : nullptr};
   if (iteration_ > 0 && stage_ == Stage::fresh) {
     at.previous_x = other_.x;
     at.previous_gradient = previous_slopes();

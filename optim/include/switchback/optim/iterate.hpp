@@ -6,6 +6,8 @@
 
 namespace switchback {
 
+class Landscape;
+
 /// The Hessian H at a point: from the tape, or from differences of a hand-written gradient. An
 /// element that a bound or an L1 penalty holds in place has a row and a column of zeros.
 class Curvature {
@@ -31,6 +33,7 @@ struct Iterate {
   std::span<const double> previous_gradient{};
   std::optional<double> previous_value{};
   Curvature* curvature = nullptr;  ///< at x; computed only when it is asked
+  const Landscape* walls = nullptr;  ///< to ask about bounds and an L1 penalty; null if there are none
 };
 
 }  // namespace switchback
