@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(Switchback VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "Automatic differentiation and optimization for C++20")
+        DESCRIPTION "Automatic differentiation and optimization for C++23")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Switchback needs GCC 16 or later, not ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "environment.yml has one.")
+endif()
 
 # A project that adds this one as a subdirectory gets the libraries and nothing else.
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,11 +1,11 @@
-# The dependencies from conda-forge, for systems other than Debian and Ubuntu:
+# The dependencies from conda-forge, with a compiler and a CMake that are new enough:
 #   conda env create -f environment.yml && conda activate switchback
 name: switchback
 channels:
   - conda-forge
 dependencies:
-  - cxx-compiler
-  - cmake >=3.21
+  - gxx >=16
+  - cmake >=4.4
   - ninja
   - pkg-config
   - ccache

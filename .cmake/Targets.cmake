@@ -1,7 +1,7 @@
 # The flags of our own code. None of them reaches a project that links to Switchback.
 function(switchback_own_flags target)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
-  target_compile_features(${target} PRIVATE cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  target_compile_features(${target} PRIVATE cxx_std_23)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic
                          $<$<BOOL:${SWITCHBACK_WERROR}>:-Werror>)
 endfunction()
@@ -26,7 +26,7 @@ function(switchback_library name)
   # Installed libraries find each other wherever the prefix is moved.
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH
                $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PUBLIC cxx_std_23)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

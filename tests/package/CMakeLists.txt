@@ -1,5 +1,5 @@
 # A user's project. run.cmake builds it against an installed Switchback.
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(consumer CXX)
 
 find_package(Switchback 0.1 REQUIRED)
