@@ -32,9 +32,7 @@ void time_long_sum(std::size_t terms) {
   fmt::print("terms:{:<8} parse {:8.2f} ms   Scalars {:8.2f} ms   Tensors {:8.2f} ms\n", terms,
              1e3 * best_seconds([&] { return sb::Formula(text); }),
              1e3 * best_seconds([&] { sb::value_and_grad(formula, std::vector{1.0}); }),
-             1e3 * best_seconds([&] {
-               sb::value_and_grad(formula, sb::Params{{"x", 1.0}});
-             }));
+             1e3 * best_seconds([&] { sb::value_and_grad(formula, sb::Params{{"x", 1.0}}); }));
 }
 
 }  // namespace

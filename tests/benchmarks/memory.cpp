@@ -67,8 +67,7 @@ void report_loop(std::string_view name, auto loop) {
     const auto angle = [&](const std::vector<Scalar>& state) { return loop(state, count)[0]; };
     return sb::grad(angle, std::vector{1.0, 0.0});
   };
-  report(
-      name, [&] { return gradient(2 * stretch); }, [&] { return gradient(steps); });
+  report(name, [&] { return gradient(2 * stretch); }, [&] { return gradient(steps); });
 }
 
 std::vector<Scalar> swing_in_stretches(std::vector<Scalar> state, int count) {

@@ -1,5 +1,5 @@
-// The optimizers' own time: a step on a cheap objective with a hand-written gradient, less the time in
-// that objective. liblbfgs runs beside them, with the same memory of 10 steps.
+// The optimizers' own time: a step on a cheap objective with a hand-written gradient, less the time
+// in that objective. liblbfgs runs beside them, with the same memory of 10 steps.
 #include <lbfgs.h>
 
 #include <algorithm>
@@ -79,7 +79,8 @@ double time_liblbfgs(std::size_t size) {
     const auto extent = static_cast<std::size_t>(count);
     return static_cast<Stopwatch*>(watch)->bowl({x, extent}, {gradient, extent});
   };
-  const auto note = [](void* watch, const double*, const double*, double, double, double, double, int, int, int) {
+  const auto note = [](void* watch, const double*, const double*, double, double, double, double,
+                       int, int, int) {
     static_cast<Stopwatch*>(watch)->note_step();
     return 0;
   };
@@ -88,7 +89,8 @@ double time_liblbfgs(std::size_t size) {
   settings.m = 10;
   settings.epsilon = 0;
   settings.max_iterations = steps;
-  const std::unique_ptr<double, void (*)(double*)> x(lbfgs_malloc(static_cast<int>(size)), lbfgs_free);
+  const std::unique_ptr<double, void (*)(double*)> x(lbfgs_malloc(static_cast<int>(size)),
+                                                     lbfgs_free);
   std::fill_n(x.get(), size, 0);
   Stopwatch watch;
   lbfgs(static_cast<int>(size), x.get(), nullptr, evaluate, note, &watch, &settings);
@@ -110,7 +112,8 @@ int main() {
     report("SGD with momentum", time_ours(size, sb::SGD{1e-4, 0.9}, batches));
     report("Adam", time_ours(size, sb::Adam{}, batches));
     report("Adam, full batch", time_ours(size, sb::Adam{}, whole));
-    report("L-BFGS, bounded", time_ours(size, sb::LBFGS{}, sb::Options{.max_iterations = steps, .bounds = {-2, 2}}));
+    report("L-BFGS, bounded",
+           time_ours(size, sb::LBFGS{}, sb::Options{.max_iterations = steps, .bounds = {-2, 2}}));
     const double ours = report("L-BFGS", time_ours(size, sb::LBFGS{}, whole));
     const double theirs = report("liblbfgs", time_liblbfgs(size));
     fmt::print("L-BFGS takes {:.2f} of the time of liblbfgs\n\n", ours / theirs);

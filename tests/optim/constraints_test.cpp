@@ -140,11 +140,8 @@ BOOST_AUTO_TEST_CASE(mini_batches_keep_to_the_constraints) {
 }
 
 BOOST_AUTO_TEST_CASE(a_likelihood_without_a_maximum_does_not_converge) {
-  const auto fit = sb::minimize(
-      [](const Params& p) {
-        return normal_loss(p, Array{2, 2});
-      },
-      Params{{"mu", 2.0, sb::fixed}, {"sigma", 1.0, sb::positive}});
+  const auto fit = sb::minimize([](const Params& p) { return normal_loss(p, Array{2, 2}); },
+                                Params{{"mu", 2.0, sb::fixed}, {"sigma", 1.0, sb::positive}});
   BOOST_TEST(!fit.converged(), fit);
   const auto from = [](auto objective, sb::Constraint constraint) {
     return sb::maximize(objective, Params{{"x", 2.0, constraint}});

@@ -14,7 +14,7 @@ enum class DType : std::uint8_t { boolean, int64, float32, float64 };
 /// The C++ types that tensors store.
 template <class T>
 concept Element = std::same_as<T, bool> || std::same_as<T, std::int64_t> ||
-    std::same_as<T, float> || std::same_as<T, double>;
+                  std::same_as<T, float> || std::same_as<T, double>;
 
 template <class T>
 concept Number = std::is_arithmetic_v<T>;

@@ -95,8 +95,8 @@ HWY_INLINE Pack<T> log1p(Pack<T> x) {
 
 /// c[0] + c[1] x + c[2] x^2 + ..., with the even and the odd powers summed side by side.
 template <class T, std::size_t Count>
-requires(Count % 2 == 0) HWY_INLINE Pack<T> polynomial(Pack<T> x,
-                                                       const std::array<double, Count>& c) {
+  requires(Count % 2 == 0)
+HWY_INLINE Pack<T> polynomial(Pack<T> x, const std::array<double, Count>& c) {
   const Pack<T> square = x * x;
   Pack<T> even(c[Count - 2]);
   Pack<T> odd(c[Count - 1]);

@@ -23,9 +23,9 @@ struct Adding {
 /// Folds to the largest.
 struct Maximizing {
   template <class T>
-  static constexpr T identity = std::numeric_limits<T>::has_infinity
-                                    ? -std::numeric_limits<T>::infinity()
-                                    : std::numeric_limits<T>::lowest();
+  static constexpr T identity =
+      std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity()
+                                           : std::numeric_limits<T>::lowest();
 
   static HWY_INLINE auto combine(auto a, auto b) { return maximum(a, b); }
   static HWY_INLINE auto across(auto pack) { return maximum_of_lanes(pack); }

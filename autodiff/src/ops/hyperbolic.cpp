@@ -62,8 +62,7 @@ struct Asinh : Formula<Asinh, 1> {
   static constexpr unsigned cost = 36;
   static HWY_INLINE auto value(auto x) {
     const auto usual = copysign(log1p(abs(x) + x * x / (1 + sqrt(1 + x * x))), x);
-    return patched(
-        usual, abs(x) > largest_root, [](auto large) { return std::asinh(large); }, x);
+    return patched(usual, abs(x) > largest_root, [](auto large) { return std::asinh(large); }, x);
   }
   static auto pullback(auto& g, auto& /*y*/, auto& x) { return chain(g, 1 / hypot(x, 1)); }
 };
@@ -74,8 +73,7 @@ struct Acosh : Formula<Acosh, 1> {
   static constexpr unsigned cost = 32;
   static HWY_INLINE auto value(auto x) {
     const auto usual = where(x < 1, not_a_number, log1p(x - 1 + sqrt((x - 1) * (x + 1))));
-    return patched(
-        usual, x > largest_root, [](auto large) { return std::acosh(large); }, x);
+    return patched(usual, x > largest_root, [](auto large) { return std::acosh(large); }, x);
   }
   static auto pullback(auto& g, auto& /*y*/, auto& x) { return g / (sqrt(x - 1) * sqrt(x + 1)); }
 };

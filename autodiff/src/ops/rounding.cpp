@@ -57,8 +57,7 @@ struct Fmod : Formula<Fmod, 2> {
     const Pack<T> quotient = Floor::value(abs(a / b));
     const Pack<T> rest = multiply_add(-quotient, abs(b), abs(a));
     const Truth<T> is_exact = quotient < largest_quotient && 0 <= rest;
-    return patched(
-        copysign(rest, a), !is_exact, [](T x, T y) { return std::fmod(x, y); }, a, b);
+    return patched(copysign(rest, a), !is_exact, [](T x, T y) { return std::fmod(x, y); }, a, b);
   }
   static auto pullback_a(auto& g, auto& y, auto&...) { return chain(g, where(isnan(y), y, 1)); }
   static auto pullback_b(auto& g, auto& y, auto& a, auto& b) { return chain(g, rint((y - a) / b)); }

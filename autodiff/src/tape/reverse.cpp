@@ -155,9 +155,8 @@ class Reverse {
 
   static void accumulate(std::optional<Passed>& total, Passed part) {
     if (total) {
-      Blocks sums = Mode::finish([&] {
-        return Blocks{total->value + part.value, total->marks + part.marks};
-      });
+      Blocks sums = Mode::finish(
+          [&] { return Blocks{total->value + part.value, total->marks + part.marks}; });
       part = {std::move(sums[0]), std::move(sums[1])};
     }
     total = std::move(part);

@@ -13,8 +13,14 @@ constexpr int most_halvings = 10;
 class FaceSearch {
  public:
   FaceSearch(const Iterate& at, const Quadratic& model, std::span<double> p)
-      : at_(at), model_(model), p_(p), gradient_(at.gradient.begin(), at.gradient.end()),
-        move_(p.size()), point_(p.size()), next_(p.size()), product_(p.size()) {
+      : at_(at),
+        model_(model),
+        p_(p),
+        gradient_(at.gradient.begin(), at.gradient.end()),
+        move_(p.size()),
+        point_(p.size()),
+        next_(p.size()),
+        product_(p.size()) {
     std::ranges::fill(p, 0);
     for (std::size_t i = 0; i < p.size(); ++i) {
       fixed_.push_back(at.walls->is_held(i));

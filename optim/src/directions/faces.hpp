@@ -19,8 +19,8 @@ struct Quadratic {
 };
 
 /// Lowers the model within the walls around `at`, as in Lin and Moré's TRON: it follows a solution
-/// along the walls, fixes the elements that reach one, and solves again for the others. Merely cutting
-/// a Newton step off at the walls would spoil it. Returns the model's change.
+/// along the walls, fixes the elements that reach one, and solves again for the others. Merely
+/// cutting a Newton step off at the walls would spoil it. Returns the model's change.
 double descend_over_faces(const Iterate& at, const Quadratic& model, std::span<double> p);
 
 }  // namespace switchback::detail

@@ -20,9 +20,7 @@ struct Steepest {
     }
   }
 
-  static void state(Archive& archive) {
-    archive.match("method", "gradient descent");
-  }
+  static void state(Archive& archive) { archive.match("method", "gradient descent"); }
 };
 
 template <bool LooksAhead>

@@ -73,7 +73,8 @@ class ConvexModel {
   }
 
   void solve_with(const Tensor& L, View gradient, std::span<double> move) const {
-    const Tensor half = solve_triangular(L, as_vector(units_) * as_vector(gradient), Triangle::lower);
+    const Tensor half =
+        solve_triangular(L, as_vector(units_) * as_vector(gradient), Triangle::lower);
     write(-as_vector(units_) * solve_triangular(transpose(L), half, Triangle::upper), move);
   }
 

@@ -130,7 +130,8 @@ class Steihaug {
 
   double solve_within_walls(const Iterate& at, std::span<double> p) {
     const auto times = [&](View v, std::span<double> product) { finite_product(at, v, product); };
-    const auto solve = [&](View from, View gradient, const std::vector<bool>& fixed, std::span<double> move) {
+    const auto solve = [&](View from, View gradient, const std::vector<bool>& fixed,
+                           std::span<double> move) {
       std::ranges::copy(from, move.begin());
       solver_.solve(gradient, fixed, move);
       add_scaled(move, -1, from, move);

@@ -53,7 +53,7 @@ Iterate Walker::iterate() {
              .x = here_.x,
              .gradient = here_.slopes(),
              .curvature = &hessian_,
-.walls = objective_.walls().exist() ? &trials_ : nullptr};
+             .walls = objective_.walls().exist() ? &trials_ : nullptr};
   if (iteration_ > 0 && stage_ == Stage::fresh) {
     at.previous_x = other_.x;
     at.previous_gradient = previous_slopes();

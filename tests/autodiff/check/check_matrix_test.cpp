@@ -115,11 +115,9 @@ BOOST_AUTO_TEST_CASE(a_hessian_is_checked_from_values_or_gradients_or_both) {
 BOOST_AUTO_TEST_CASE(second_differences_follow_the_scale_of_x) {
   const auto f = [](double x) { return std::log(x); };
   for (const double x : {1e-8, 0.5, 1e8}) {
-    BOOST_TEST(sb::check_hessian(
-        f, [](double at) { return -1 / (at * at); }, x));
-    BOOST_TEST(sb::check_hessian(
-                   f, [](double at) { return 1 / (at * at); }, x)
-                   .mistake == Mistake::sign);
+    BOOST_TEST(sb::check_hessian(f, [](double at) { return -1 / (at * at); }, x));
+    BOOST_TEST(
+        sb::check_hessian(f, [](double at) { return 1 / (at * at); }, x).mistake == Mistake::sign);
   }
 }
 

@@ -12,9 +12,8 @@ const Array x{0.3, -0.7, 1.1};
 
 template <class Pullback>
 sb::GradientCheck check_sine(Pullback pullback) {
-  return sb::check_pullback(sb::custom_op(
-                                "sine", [](const Array& a) { return xt::sin(a); }, pullback),
-                            x);
+  return sb::check_pullback(
+      sb::custom_op("sine", [](const Array& a) { return xt::sin(a); }, pullback), x);
 }
 
 }  // namespace

@@ -36,24 +36,14 @@ BOOST_AUTO_TEST_CASE(allows_for_terms_that_cancel_on_the_tape) {
   const Tensor noise = sb::Random(3).normal({100'000, 3});
   const Tensor centred = noise - mean(noise, 0);
   const auto f = [&](const Tensor& w) { return sum(matmul(centred, w)); };
-  BOOST_TEST(sb::compare_gradient(
-      f,
-      [](const Array&) {
-        return Array{0, 0, 0};
-      },
-      Array{1, 2, 3}));
-  BOOST_TEST(!sb::compare_gradient(
-      f,
-      [](const Array&) {
-        return Array{0, 1e-6, 0};
-      },
-      Array{1, 2, 3}));
+  BOOST_TEST(sb::compare_gradient(f, [](const Array&) { return Array{0, 0, 0}; }, Array{1, 2, 3}));
+  BOOST_TEST(
+      !sb::compare_gradient(f, [](const Array&) { return Array{0, 1e-6, 0}; }, Array{1, 2, 3}));
 }
 
 BOOST_AUTO_TEST_CASE(measures_the_terms_of_scalar_code) {
   const auto cancels = [](Scalar x) { return 0.1 * x + 0.2 * x - 0.3 * x; };
-  BOOST_TEST(sb::compare_gradient(
-      cancels, [](double) { return 1e-17; }, 2.0));
+  BOOST_TEST(sb::compare_gradient(cancels, [](double) { return 1e-17; }, 2.0));
   const auto square = [](Scalar x) { return x * x; };
   const auto nearly = [](double x) { return 2 * x * (1 + 2e-13); };
   BOOST_TEST(sb::compare_gradient(square, nearly, 0.3).verdict == Verdict::fail);
@@ -81,16 +71,14 @@ BOOST_AUTO_TEST_CASE(allows_for_terms_that_cancel_in_the_hand_written_gradient) 
   const auto expanded = [](double x) { return 4 * x * x * x - 360 * x * x + 10'800 * x - 108'000; };
   for (const double x : {30.7, 30.3, 29.9}) {
     BOOST_TEST(sb::compare_gradient(f, expanded, x));
-    BOOST_TEST(!sb::compare_gradient(
-        f, [&](double at) { return expanded(at) + 1e-8; }, x));
+    BOOST_TEST(!sb::compare_gradient(f, [&](double at) { return expanded(at) + 1e-8; }, x));
   }
   BOOST_TEST(says(sb::compare_gradient(f, expanded, 30.0001), "large terms that cancel"));
 }
 
 BOOST_AUTO_TEST_CASE(passes_at_a_minimum) {
   const auto f = [](Scalar x) { return square(3 * x - 0.7); };
-  BOOST_TEST(sb::compare_gradient(
-      f, [](double x) { return 18 * x - 4.2; }, 0.7 / 3));
+  BOOST_TEST(sb::compare_gradient(f, [](double x) { return 18 * x - 4.2; }, 0.7 / 3));
 }
 
 BOOST_AUTO_TEST_CASE(allows_for_a_long_naive_sum) {
@@ -118,16 +106,15 @@ BOOST_AUTO_TEST_CASE(follows_float32) {
 
 BOOST_AUTO_TEST_CASE(does_not_judge_a_convention_at_a_kink) {
   const auto f = [](Scalar x) { return relu(x); };
-  const auto result = sb::compare_gradient(
-      f, [](double x) { return x > 0 ? 1.0 : 0.0; }, 0.0);
+  const auto result = sb::compare_gradient(f, [](double x) { return x > 0 ? 1.0 : 0.0; }, 0.0);
   BOOST_TEST(result.verdict == Verdict::undecided);
   BOOST_TEST(says(result, "kink"));
 }
 
 BOOST_AUTO_TEST_CASE(names_the_mistake) {
   const auto f = [](const Tensor& x) { return sum(exp(x)) + 1e-9 * sum(x * x); };
-  const auto result = sb::compare_gradient(
-      f, [](const Array& x) { return xt::exp(x); }, Array{0.3, -0.8, 1.1});
+  const auto result =
+      sb::compare_gradient(f, [](const Array& x) { return xt::exp(x); }, Array{0.3, -0.8, 1.1});
   BOOST_TEST(result.mistake == sb::Mistake::proportional_term, result);
   BOOST_TEST(says(result, "2e-09 x"), result);
 }

@@ -139,11 +139,8 @@ BOOST_AUTO_TEST_CASE(treats_each_block_of_params_on_its_own) {
 }
 
 BOOST_AUTO_TEST_CASE(names_the_wrong_shape) {
-  expect(spoiled(vector,
-                 [](Array& g, const Array&) {
-                   g.reshape({7, 1});
-                 }),
-         Mistake::shape, "(7, 1), but x has the shape (7)");
+  expect(spoiled(vector, [](Array& g, const Array&) { g.reshape({7, 1}); }), Mistake::shape,
+         "(7, 1), but x has the shape (7)");
   expect(hand_written::check([](auto x) { return x[0]; }, {1, 2}, {1}), Mistake::shape, "(1)");
 }
 

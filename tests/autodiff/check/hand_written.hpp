@@ -16,8 +16,7 @@ using Vector = std::vector<double>;
 using Function = std::function<double(std::span<const double>)>;
 
 inline sb::GradientCheck check(const Function& f, const Vector& x, const Vector& gradient) {
-  return sb::check_gradient(
-      f, [&](const Vector& /*x*/) { return gradient; }, x);
+  return sb::check_gradient(f, [&](const Vector& /*x*/) { return gradient; }, x);
 }
 
 inline sb::GradientCheck check_slope(const std::function<double(double)>& f, double x, double slope,

@@ -52,12 +52,7 @@ BOOST_AUTO_TEST_CASE(may_be_any_vector_of_float_or_double) {
   expect_both_verdicts(Eigen::Vector2f(0.3F, 0.7F));
   expect_both_verdicts(Eigen::Map<const Eigen::VectorXd>(x.data(), 2));
   const auto first = [](const Bare& at) { return at.elements[0]; };
-  BOOST_TEST(sb::check_gradient(
-      first,
-      [](const Bare&) {
-        return Bare{{1, 0}};
-      },
-      Bare{x}));
+  BOOST_TEST(sb::check_gradient(first, [](const Bare&) { return Bare{{1, 0}}; }, Bare{x}));
 }
 
 BOOST_AUTO_TEST_CASE(may_be_a_number) {

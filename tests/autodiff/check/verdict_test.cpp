@@ -257,8 +257,8 @@ BOOST_AUTO_TEST_CASE(a_function_that_changes_between_calls_is_called_so) {
 
 BOOST_AUTO_TEST_CASE(a_gradient_that_changes_between_calls_is_called_so) {
   double never_cleared = 0;
-  const auto result = sb::check_gradient(
-      square, [&](double x) { return never_cleared += 2 * x; }, 3.0);
+  const auto result =
+      sb::check_gradient(square, [&](double x) { return never_cleared += 2 * x; }, 3.0);
   BOOST_TEST(result.verdict == Verdict::undecided);
   BOOST_TEST(says(result, "not deterministic: x was 6 and then 12"), result);
 }

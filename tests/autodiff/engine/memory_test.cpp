@@ -43,9 +43,7 @@ BOOST_AUTO_TEST_CASE(reading_each_element_needs_no_adjoint_for_each) {
   const std::array<Read, 4> reads{
       [](const Tensor& x, std::size_t i) { return x[i / size][i % size]; },
       [](const Tensor& x, std::size_t i) { return view(x, i / size, i % size); },
-      [](const Tensor& x, std::size_t i) {
-        return reshape(x, {-1, 3})[i / 3][i % 3];
-      },
+      [](const Tensor& x, std::size_t i) { return reshape(x, {-1, 3})[i / 3][i % 3]; },
       [](const Tensor& x, std::size_t i) { return transpose(x)[i % size][i / size]; }};
   const auto objective = [&](const Tensor& x) {
     Tensor total = 0.0;

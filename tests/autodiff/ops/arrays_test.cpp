@@ -19,14 +19,8 @@ const AddOpExamples examples{
     {"identity", derivative_of([](const Params& p) { return p["a"] * p["b"]; })},
     {"detach", [](const Params& p) { return p["a"] + 0 * detach(p["b"]); }},
     {"cast", [](const Params& p) { return cast<double>(p["a"]); }},
-    {"broadcast",
-     [](const Params& p) {
-       return broadcast(p["c"], Shape{2, 3, 4});
-     }},
-    {"reshape",
-     [](const Params& p) {
-       return reshape(p["a"], {11, 3});
-     }},
+    {"broadcast", [](const Params& p) { return broadcast(p["c"], Shape{2, 3, 4}); }},
+    {"reshape", [](const Params& p) { return reshape(p["a"], {11, 3}); }},
     {"transpose", [](const Params& p) { return transpose(p["a"]); }},
     {"slice", sliced},
     {"pad", derivative_of(sliced)},
@@ -167,18 +161,10 @@ BOOST_AUTO_TEST_CASE(vectors_and_batches_follow_numpy) {
 BOOST_AUTO_TEST_CASE(large_batches_in_any_layout_match_sums_of_products) {
   const Params start{{"x", normal({80, 192, 64}, 1)}, {"w", normal({192, 192}, 2)}};
   const std::vector<std::function<Tensor(const Tensor&)>> layouts{
-      [](const Tensor& x) {
-        return transpose(x, {0, 2, 1});
-      },
-      [](const Tensor& x) {
-        return view(reshape(x, {80, 64, 192}), xt::range(79, -81, -1));
-      },
-      [](const Tensor& x) {
-        return view(reshape(x, {80, 64, 192}), xt::all(), xt::range(1, 61));
-      },
-      [](const Tensor& x) {
-        return broadcast(transpose(x[0]), {80, 64, 192});
-      }};
+      [](const Tensor& x) { return transpose(x, {0, 2, 1}); },
+      [](const Tensor& x) { return view(reshape(x, {80, 64, 192}), xt::range(79, -81, -1)); },
+      [](const Tensor& x) { return view(reshape(x, {80, 64, 192}), xt::all(), xt::range(1, 61)); },
+      [](const Tensor& x) { return broadcast(transpose(x[0]), {80, 64, 192}); }};
   for (const auto& layout : layouts) {
     const auto gradient = [&](auto product) {
       return sb::grad(
@@ -196,11 +182,8 @@ BOOST_AUTO_TEST_CASE(large_batches_in_any_layout_match_sums_of_products) {
 }
 
 BOOST_AUTO_TEST_CASE(shapes_that_do_not_fit_are_named) {
-  BOOST_TEST(refuses(
-      [] {
-        return sb::matmul(normal({4, 2}), normal({3}));
-      },
-      {"matmul", "(4, 2)", "(3)"}));
+  BOOST_TEST(
+      refuses([] { return sb::matmul(normal({4, 2}), normal({3})); }, {"matmul", "(4, 2)", "(3)"}));
   BOOST_TEST(refuses([] { return sb::matmul(2.0, normal({3})); }, {"matmul", "Use *"}));
 }
 

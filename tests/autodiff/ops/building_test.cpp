@@ -196,9 +196,7 @@ BOOST_AUTO_TEST_CASE(padding_follows_numpy) {
   BOOST_TEST(same(pad(v, {4, 2}, symmetric), Array{3, 3, 2, 1, 1, 2, 3, 3, 2}));
   BOOST_TEST(same(pad(v, {4, 0}, wrap), Array{3, 1, 2, 3, 1, 2, 3}));
   BOOST_TEST(has_right_slopes(
-      [](const Tensor& x) {
-        return pad(x, 1, x[0][0]) * pad(x, 1, reflect) + pad(x, {2, 0}, 0.5);
-      },
+      [](const Tensor& x) { return pad(x, 1, x[0][0]) * pad(x, 1, reflect) + pad(x, {2, 0}, 0.5); },
       normal({2, 3})));
   BOOST_TEST(refuses([&] { return pad(v, -1); }, {"pad", "-1"}));
   BOOST_TEST(refuses([&] { return pad(v, {{1, 1}, {1, 1}}); }, {"pad", "2 pairs", "(3)"}));
@@ -213,10 +211,7 @@ BOOST_AUTO_TEST_CASE(take_along_axis_broadcasts_the_other_axes) {
   BOOST_TEST(
       same(sb::take_along_axis(Array{{7, 8}}, Indices{{1, 1}, {0, 1}}), Array{{8, 8}, {7, 8}}));
   BOOST_TEST(has_right_slopes(
-      [](const Tensor& x) {
-        return take_along_axis(x, Indices{{2, 2}, {0, -2}});
-      },
-      a));
+      [](const Tensor& x) { return take_along_axis(x, Indices{{2, 2}, {0, -2}}); }, a));
   BOOST_TEST(refuses([&] { return take_along_axis(a, Indices{0, 1}); }, {"(2)", "(2, 3)"}));
 }
 

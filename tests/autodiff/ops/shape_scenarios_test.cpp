@@ -142,11 +142,8 @@ BOOST_AUTO_TEST_CASE(an_index_out_of_range_throws_at_the_call) {
     BOOST_TEST(refuses([&] { return update(x, 1, index); }, {named}));
   }
   // Within the array, but not within its row.
-  BOOST_TEST(refuses(
-      [&] {
-        return take_along_axis(x, Indices{{0, 2}}, 1);
-      },
-      {"index 2", "axis 1"}));
+  BOOST_TEST(
+      refuses([&] { return take_along_axis(x, Indices{{0, 2}}, 1); }, {"index 2", "axis 1"}));
 }
 
 BOOST_AUTO_TEST_CASE(repeats_add_but_only_the_last_overwrite_counts) {
@@ -211,30 +208,15 @@ BOOST_AUTO_TEST_CASE(every_other_operation_takes_an_empty_array) {
       {[](const Tensor& x) { return diag(flatten(x), 2); }, {2, 2}},
       {[](const Tensor& x) { return squeeze(expand_dims(transpose(x), 0)); }, {2, 0}},
       {[](const Tensor& x) { return view(x, xt::range(0, 5), 1); }, {0}},
-      {[](const Tensor& x) {
-         return sb::concatenate({x, sb::zeros({3, 2}), x});
-       },
-       {3, 2}},
-      {[](const Tensor& x) {
-         return sb::stack({x, x});
-       },
-       {2, 0, 2}},
+      {[](const Tensor& x) { return sb::concatenate({x, sb::zeros({3, 2}), x}); }, {3, 2}},
+      {[](const Tensor& x) { return sb::stack({x, x}); }, {2, 0, 2}},
       {[](const Tensor& x) { return pad(x, 1) + pad(x, 1, 0); }, {2, 4}},
       {[](const Tensor& x) { return matmul(transpose(x), x); }, {2, 2}},
       {[](const Tensor& x) { return matmul(x, transpose(x)); }, {0, 0}},
       {[&](const Tensor& x) { return x[no_rows] + take_along_axis(x, argsort(x)); }, {0, 2}},
-      {[&](const Tensor& x) {
-         return scatter_add(sb::zeros({3, 2}), no_rows, x);
-       },
-       {3, 2}},
-      {[&](const Tensor& x) {
-         return update(sb::zeros({3, 2}), x, no_rows);
-       },
-       {3, 2}},
-      {[](const Tensor& x) {
-         return update(sb::zeros({3, 2}), x, xt::range(1, 1));
-       },
-       {3, 2}}};
+      {[&](const Tensor& x) { return scatter_add(sb::zeros({3, 2}), no_rows, x); }, {3, 2}},
+      {[&](const Tensor& x) { return update(sb::zeros({3, 2}), x, no_rows); }, {3, 2}},
+      {[](const Tensor& x) { return update(sb::zeros({3, 2}), x, xt::range(1, 1)); }, {3, 2}}};
   for (std::size_t i = 0; i < uses.size(); ++i) {
     BOOST_TEST_INFO("use " << i);
     BOOST_TEST(takes_nothing_to(uses[i].first, sb::zeros(uses[i].second)));

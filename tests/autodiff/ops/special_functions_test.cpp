@@ -184,12 +184,10 @@ void check_gamma() {
     return at > 0 && std::isfinite(at) ? boost::math::digamma(at) : at;
   };
   const auto is_positive = [](Wide at) { return at > 0; };
-  BOOST_TEST(agrees(
-      lgamma(tensor_of(x)), x, [](Wide at) { return std::lgamma(at); }, 8, is_positive));
-  BOOST_TEST(agrees(
-      lgamma(tensor_of(x)), x, [](Wide at) { return std::lgamma(at); }, 64));
-  BOOST_TEST(agrees(
-      tgamma(tensor_of(x)), x, [](Wide at) { return std::tgamma(at); }, 8));
+  BOOST_TEST(
+      agrees(lgamma(tensor_of(x)), x, [](Wide at) { return std::lgamma(at); }, 8, is_positive));
+  BOOST_TEST(agrees(lgamma(tensor_of(x)), x, [](Wide at) { return std::lgamma(at); }, 64));
+  BOOST_TEST(agrees(tgamma(tensor_of(x)), x, [](Wide at) { return std::tgamma(at); }, 8));
   BOOST_TEST(agrees(digamma(tensor_of(x)), x, exact_digamma, 128, is_positive));
 }
 
@@ -200,16 +198,11 @@ void check_rounding() {
        {T(0.5), T(1.5), T(2.5), T(0.5) / std::numeric_limits<T>::epsilon() + T(0.5)}) {
     x.insert(x.end(), {half, -half, std::nextafter(half, T(0)), std::nextafter(-half, T(0))});
   }
-  BOOST_TEST(agrees(
-      floor(tensor_of(x)), x, [](Wide at) { return std::floor(at); }, 0));
-  BOOST_TEST(agrees(
-      ceil(tensor_of(x)), x, [](Wide at) { return std::ceil(at); }, 0));
-  BOOST_TEST(agrees(
-      trunc(tensor_of(x)), x, [](Wide at) { return std::trunc(at); }, 0));
-  BOOST_TEST(agrees(
-      round(tensor_of(x)), x, [](Wide at) { return std::round(at); }, 0));
-  BOOST_TEST(agrees(
-      rint(tensor_of(x)), x, [](Wide at) { return std::rint(at); }, 0));
+  BOOST_TEST(agrees(floor(tensor_of(x)), x, [](Wide at) { return std::floor(at); }, 0));
+  BOOST_TEST(agrees(ceil(tensor_of(x)), x, [](Wide at) { return std::ceil(at); }, 0));
+  BOOST_TEST(agrees(trunc(tensor_of(x)), x, [](Wide at) { return std::trunc(at); }, 0));
+  BOOST_TEST(agrees(round(tensor_of(x)), x, [](Wide at) { return std::round(at); }, 0));
+  BOOST_TEST(agrees(rint(tensor_of(x)), x, [](Wide at) { return std::rint(at); }, 0));
 }
 
 template <class T>
@@ -219,14 +212,14 @@ void check_pairs() {
   for (const T b : {T(0), T(1), T(-0.3), T(7e10), Limits::min(), -Limits::max(),
                     Limits::denorm_min(), Limits::infinity(), Limits::quiet_NaN()}) {
     BOOST_TEST_CONTEXT("beside " << b) {
-      BOOST_TEST(agrees(
-          hypot(tensor_of(x), b), x, [&](Wide a) { return std::hypot(a, Wide{b}); }, 2));
-      BOOST_TEST(agrees(
-          atan2(tensor_of(x), b), x, [&](Wide a) { return std::atan2(a, Wide{b}); }, 2));
-      BOOST_TEST(agrees(
-          atan2(b, tensor_of(x)), x, [&](Wide a) { return std::atan2(Wide{b}, a); }, 2));
-      BOOST_TEST(agrees(
-          fmod(tensor_of(x), b), x, [&](Wide a) { return std::fmod(a, Wide{b}); }, 0));
+      BOOST_TEST(
+          agrees(hypot(tensor_of(x), b), x, [&](Wide a) { return std::hypot(a, Wide{b}); }, 2));
+      BOOST_TEST(
+          agrees(atan2(tensor_of(x), b), x, [&](Wide a) { return std::atan2(a, Wide{b}); }, 2));
+      BOOST_TEST(
+          agrees(atan2(b, tensor_of(x)), x, [&](Wide a) { return std::atan2(Wide{b}, a); }, 2));
+      BOOST_TEST(
+          agrees(fmod(tensor_of(x), b), x, [&](Wide a) { return std::fmod(a, Wide{b}); }, 0));
     }
   }
 }

@@ -208,16 +208,10 @@ BOOST_AUTO_TEST_CASE(a_jacobian_can_be_differentiated) {
 }
 
 BOOST_AUTO_TEST_CASE(a_vector_of_the_wrong_shape_is_refused) {
-  BOOST_TEST(refuses(
-      [] {
-        return sb::hvp(rosenbrock, Array{1, 2}, Array{1, 2, 3});
-      },
-      {"hvp", "(3)", "(2)"}));
-  BOOST_TEST(refuses(
-      [] {
-        return sb::vjp(three_outputs, Vector{1, 2}, Vector{1});
-      },
-      {"vjp", "(1)", "(3)"}));
+  BOOST_TEST(refuses([] { return sb::hvp(rosenbrock, Array{1, 2}, Array{1, 2, 3}); },
+                     {"hvp", "(3)", "(2)"}));
+  BOOST_TEST(refuses([] { return sb::vjp(three_outputs, Vector{1, 2}, Vector{1}); },
+                     {"vjp", "(1)", "(3)"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -93,11 +93,8 @@ BOOST_AUTO_TEST_CASE(printing_inside_an_objective_changes_nothing) {
 BOOST_AUTO_TEST_CASE(the_call_after_an_exception_is_right) {
   const auto throws = [](const Tensor& x) -> Tensor { throw std::range_error(to_string(x * x)); };
   BOOST_CHECK_THROW(sb::grad(throws, Array{1, 2}), std::range_error);
-  BOOST_TEST(refuses(
-      [] {
-        return sb::grad([](const Tensor& x) { return x * x; }, Array{1, 2});
-      },
-      {"(2)", "one number", "sum"}));
+  BOOST_TEST(refuses([] { return sb::grad([](const Tensor& x) { return x * x; }, Array{1, 2}); },
+                     {"(2)", "one number", "sum"}));
   BOOST_TEST(same(sb::grad(bowl, Array{1, 2}), Array{2, 4}));
 }
 

@@ -10,9 +10,7 @@ using Vector = std::vector<double>;
 namespace {
 
 template <class T>
-concept TakenByStdExp = requires(T x) {
-  std::exp(x);
-};
+concept TakenByStdExp = requires(T x) { std::exp(x); };
 
 static_assert(TakenByStdExp<double> && !TakenByStdExp<Scalar> && !TakenByStdExp<Tensor>);
 static_assert(!std::is_assignable_v<double&, Scalar> && !std::is_assignable_v<double&, Tensor>);

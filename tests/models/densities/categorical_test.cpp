@@ -38,11 +38,8 @@ BOOST_AUTO_TEST_CASE(bad_labels_parameters_and_shapes_are_told_apart) {
                   Array{-inf, -inf, -inf, not_a_number}));
   BOOST_TEST(same(sb::categorical_lpmf(0, Array{1.5, -0.5}), not_a_number));
   BOOST_TEST(refuses([] { return sb::categorical_lpmf(0, 1.0); }, {"categorical_lpmf", "classes"}));
-  BOOST_TEST(refuses(
-      [&] {
-        return categorical_logit_lpmf(Indices{0, 1, 0}, broadcast(p, {2, 2}));
-      },
-      {"categorical_logit_lpmf", "broadcast"}));
+  BOOST_TEST(refuses([&] { return categorical_logit_lpmf(Indices{0, 1, 0}, broadcast(p, {2, 2})); },
+                     {"categorical_logit_lpmf", "broadcast"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

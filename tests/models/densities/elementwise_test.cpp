@@ -317,11 +317,8 @@ BOOST_AUTO_TEST_CASE(operands_of_every_kind_mix_and_broadcast) {
   BOOST_TEST(near(bernoulli_lpmf(rates > 1, 0.25), log(sb::expand_dims(Array{0.75, 0.25}, 1))));
   const Tensor none = sb::broadcast(1.0, {0});
   BOOST_TEST(sb::grad([&](Scalar shape) { return sum(gamma_lpdf(none, shape, 1)); }, 2.0) == 0);
-  BOOST_TEST(refuses(
-      [&] {
-        return normal_lpdf(table, Array{1, 2, 3}, 1);
-      },
-      {"normal_lpdf", "broadcast"}));
+  BOOST_TEST(
+      refuses([&] { return normal_lpdf(table, Array{1, 2, 3}, 1); }, {"normal_lpdf", "broadcast"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -14,7 +14,8 @@ using Vector = std::vector<double>;
 
 /// |A (x - best)|^2 / 2 + tilt.(x - best), where the tilt meets the conditions of optimality.
 struct Quadratic {
-  Quadratic(std::size_t size, double condition, std::uint64_t seed) : best(size), tilt(size), random(seed) {
+  Quadratic(std::size_t size, double condition, std::uint64_t seed)
+      : best(size), tilt(size), random(seed) {
     for (std::size_t row = 0; row < 2 * size; ++row) {
       const double weight = std::pow(condition, random.uniform() * random.uniform() - 1);
       rows.emplace_back(size);
@@ -23,7 +24,8 @@ struct Quadratic {
     std::ranges::generate(best, [&] { return 1.8 * random.uniform() - 0.9; });
   }
 
-  /// Puts a third of the elements on each of the bounds -1 and 1, pressed by at least `least_force`.
+  /// Puts a third of the elements on each of the bounds -1 and 1, pressed by at least
+  /// `least_force`.
   void press_on_bounds(double least_force) {
     for (std::size_t i = 0; i < best.size(); ++i) {
       if (const std::uint64_t side = random.below(3); side > 0) {

@@ -30,8 +30,9 @@ template <Point X, ObjectiveOf<X> F>
 /// Holds a hand-written gradient against finite differences, with no tape. `objective` is made by
 /// `with_gradient`, or is one function that gives both the value and the gradient.
 template <PlainPoint X, class F>
-requires(!ObjectiveOf<F, X>) [[nodiscard]] GradientCheck
-    check_gradient(F&& objective, const X& x, const CheckOptions& options = {}) {
+  requires(!ObjectiveOf<F, X>)
+[[nodiscard]] GradientCheck check_gradient(F&& objective, const X& x,
+                                           const CheckOptions& options = {}) {
   detail::Plain<X> plain(x);
   if constexpr (detail::HandWritten<F>) {
     return detail::check_subject(detail::subject_of(objective, plain), options);
@@ -51,7 +52,7 @@ template <PlainPoint X, class F, class G>
 /// Holds a hand-written gradient against the tape's, down to rounding. `objective` is recorded, as
 /// by `grad`, and `gradient` is called on the type of `x`.
 template <Point X, ObjectiveOf<X> F, class G>
-requires PlainPoint<X>
+  requires PlainPoint<X>
 [[nodiscard]] GradientCheck compare_gradient(F&& objective, G&& gradient, const X& x,
                                              const CheckOptions& options = {}) {
   detail::Plain<X> plain(x);

@@ -18,9 +18,7 @@ concept EigenArray = requires(const A& array) {
 };
 
 template <class A>
-concept Subscripted = requires(const A& array) {
-  array[std::size(array)];
-};
+concept Subscripted = requires(const A& array) { array[std::size(array)]; };
 
 /// Anything else with a size, and with `[]` or `data()`.
 template <class A>

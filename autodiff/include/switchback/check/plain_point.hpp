@@ -19,14 +19,14 @@ concept FloatingSequence = Sequence<X> && std::floating_point<ElementOf<X>>;
 
 /// A sequence whose copy would not own its elements.
 template <class X>
-concept Borrowed = FloatingSequence<X> &&(std::is_array_v<X> || std::ranges::borrowed_range<X>);
+concept Borrowed = FloatingSequence<X> && (std::is_array_v<X> || std::ranges::borrowed_range<X>);
 
 }  // namespace detail
 
 /// A number; an xtensor or Eigen array; any other vector of float or double; a Tensor; or Params.
 template <class X>
 concept PlainPoint = Number<X> || XtensorExpression<X> || detail::EigenArray<X> ||
-    detail::FloatingSequence<X> || detail::OwnType<X>;
+                     detail::FloatingSequence<X> || detail::OwnType<X>;
 
 namespace detail {
 
@@ -122,10 +122,10 @@ template <class F, class X, class... More>
 concept TakesOwnType = std::invocable<F&, Passed<X>, More&...>;
 
 template <class F, class X, class... More>
-concept TakesPoint = TakesOwnType<F, X, More...> ||
-    requires(F& function, PlainResultFor<X>& point, More&... more) {
-  function(point.data(), more...);
-};
+concept TakesPoint =
+    TakesOwnType<F, X, More...> || requires(F& function, PlainResultFor<X>& point, More&... more) {
+      function(point.data(), more...);
+    };
 
 /// Converts between flat vectors and points like the caller's, which it never writes.
 template <PlainPoint X>

@@ -7,23 +7,27 @@
 namespace switchback {
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator+(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator+(A&& a, B&& b) {
   return detail::apply(ops::add, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator-(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator-(A&& a, B&& b) {
   return detail::apply(ops::subtract, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator*(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator*(A&& a, B&& b) {
   return detail::apply(ops::multiply, std::forward<A>(a), std::forward<B>(b));
 }
 
 /// True division: integers give float64.
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator/(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator/(A&& a, B&& b) {
   return detail::apply(ops::divide, std::forward<A>(a), std::forward<B>(b));
 }
 
@@ -60,7 +64,7 @@ Tensor& operator/=(Tensor& a, B&& b) {
 /// The product in the chain rule. It is 0 where the adjoint is 0, whatever the slope, and where an
 /// infinite adjoint meets a slope of 0.
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto chain(A&& adjoint, B&& slope) {
   return detail::apply(ops::chain, std::forward<A>(adjoint), std::forward<B>(slope));
 }

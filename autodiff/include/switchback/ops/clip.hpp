@@ -8,7 +8,7 @@ namespace switchback {
 
 /// x, moved into [low, high]. Where low > high it is high.
 template <class X, class L, class H>
-requires OperandsOrNumbers<X, L, H>
+  requires OperandsOrNumbers<X, L, H>
 auto clip(X&& x, L&& low, H&& high) {
   const auto moved = [&](const auto& from) {
     return detail::apply(ops::minimum, detail::apply(ops::maximum, from, low), high);

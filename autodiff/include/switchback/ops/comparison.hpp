@@ -21,43 +21,51 @@ extern const Op logical_or;
 }  // namespace ops
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator==(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator==(A&& a, B&& b) {
   return detail::apply(ops::equal, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator!=(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator!=(A&& a, B&& b) {
   return detail::apply(ops::not_equal, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator<(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator<(A&& a, B&& b) {
   return detail::apply(ops::less, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator<=(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator<=(A&& a, B&& b) {
   return detail::apply(ops::less_equal, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator>(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator>(A&& a, B&& b) {
   return detail::apply(ops::greater, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator>=(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator>=(A&& a, B&& b) {
   return detail::apply(ops::greater_equal, std::forward<A>(a), std::forward<B>(b));
 }
 
 /// Both sides are always evaluated.
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator&&(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator&&(A&& a, B&& b) {
   return detail::apply(ops::logical_and, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires TensorOperands<A, B> Tensor operator||(A&& a, B&& b) {
+  requires TensorOperands<A, B>
+Tensor operator||(A&& a, B&& b) {
   return detail::apply(ops::logical_or, std::forward<A>(a), std::forward<B>(b));
 }
 
@@ -91,19 +99,19 @@ auto magnitude(X x) {
 }  // namespace detail
 
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto logical_and(A&& a, B&& b) {
   return detail::truth(std::forward<A>(a)) && detail::truth(std::forward<B>(b));
 }
 
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto logical_or(A&& a, B&& b) {
   return detail::truth(std::forward<A>(a)) || detail::truth(std::forward<B>(b));
 }
 
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto logical_xor(A&& a, B&& b) {
   return detail::truth(std::forward<A>(a)) != detail::truth(std::forward<B>(b));
 }

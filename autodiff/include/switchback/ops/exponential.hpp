@@ -85,21 +85,21 @@ auto logit(X x) {
 
 /// log(exp(a) + exp(b)), without overflow.
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto logaddexp(A&& a, B&& b) {
   return detail::apply(ops::logaddexp, std::forward<A>(a), std::forward<B>(b));
 }
 
 /// x log(y), and 0 where x is 0.
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto xlogy(A&& x, B&& y) {
   return detail::apply(ops::xlogy, std::forward<A>(x), std::forward<B>(y));
 }
 
 /// x log1p(y), and 0 where x is 0.
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto xlog1py(A&& x, B&& y) {
   return detail::apply(ops::xlog1py, std::forward<A>(x), std::forward<B>(y));
 }

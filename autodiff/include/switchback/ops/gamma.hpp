@@ -38,7 +38,7 @@ auto digamma(X x) {
 /// The derivative of digamma of the given order, a whole number from 0 to 100. Any other order
 /// throws if it is a plain number, and otherwise gives NaN.
 template <class N, class X>
-requires OperandsOrNumbers<N, X>
+  requires OperandsOrNumbers<N, X>
 auto polygamma(N&& order, X&& x) {
   if constexpr (IsNumber<N>) {
     detail::require_polygamma_order(static_cast<double>(order));
@@ -48,7 +48,7 @@ auto polygamma(N&& order, X&& x) {
 
 /// lgamma(a) + lgamma(b) - lgamma(a + b) for a, b >= 0, accurate for large arguments.
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto lbeta(A&& a, B&& b) {
   return detail::apply(ops::lbeta, std::forward<A>(a), std::forward<B>(b));
 }

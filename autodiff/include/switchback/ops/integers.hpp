@@ -33,7 +33,8 @@ struct Integers : SmallVector<std::int64_t> {
   }
 
   template <class Range>
-  requires std::integral<typename Range::value_type> Integers(const Range& numbers) {
+    requires std::integral<typename Range::value_type>
+  Integers(const Range& numbers) {
     for (const Integer number : numbers) {
       push_back(number.value);
     }

@@ -38,11 +38,11 @@ concept Operands = (TensorLike<Ts> && ...) && ((IsTensor<Ts> || IsScalar<Ts>) ||
 
 /// Operands whose result is a Tensor.
 template <class... Ts>
-concept TensorOperands = Operands<Ts...> &&((IsTensor<Ts> || XtensorExpression<Ts>) || ...);
+concept TensorOperands = Operands<Ts...> && ((IsTensor<Ts> || XtensorExpression<Ts>) || ...);
 
 /// The same, or nothing but numbers. For functions that <cmath> does not have.
 template <class... Ts>
-concept OperandsOrNumbers = Operands<Ts...> ||(IsNumber<Ts>&&...);
+concept OperandsOrNumbers = Operands<Ts...> || (IsNumber<Ts> && ...);
 
 namespace detail {
 

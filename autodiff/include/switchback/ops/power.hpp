@@ -31,7 +31,7 @@ auto sqrt(X x) {
 using std::pow;
 
 template <class A, class B>
-requires Operands<A, B>
+  requires Operands<A, B>
 auto pow(A&& base, B&& exponent) {
   if constexpr (IsTensor<A> && IsNumber<B>) {
     if (static_cast<double>(exponent) == 2 && is_floating(base.dtype())) {
@@ -50,7 +50,7 @@ using std::hypot;
 
 /// sqrt(a^2 + b^2), without overflow or underflow.
 template <class A, class B>
-requires Operands<A, B>
+  requires Operands<A, B>
 auto hypot(A&& a, B&& b) {
   return detail::apply(ops::hypot, std::forward<A>(a), std::forward<B>(b));
 }
@@ -70,7 +70,7 @@ T hypot_of_three(const T& a, const T& b, const T& c) {
 }  // namespace detail
 
 template <class A, class B, class C>
-requires Operands<A, B, C>
+  requires Operands<A, B, C>
 auto hypot(A&& a, B&& b, C&& c) {
   if constexpr (TensorOperands<A, B, C>) {
     const auto [x, y, z] = detail::floating_tensors("hypot", std::forward<A>(a), std::forward<B>(b),

@@ -51,7 +51,7 @@ using std::fmod;
 
 /// a - trunc(a / b) b, exactly.
 template <class A, class B>
-requires Operands<A, B>
+  requires Operands<A, B>
 auto fmod(A&& a, B&& b) {
   return detail::apply(ops::fmod, std::forward<A>(a), std::forward<B>(b));
 }

@@ -15,13 +15,13 @@ Scalar fabs(T x) {
 
 /// Unlike `maximum`, it passes over a NaN.
 template <class A, class B>
-requires Operands<A, B>
+  requires Operands<A, B>
 auto fmax(const A& a, const B& b) {
   return where(a == a, where(b == b, maximum(a, b), a), b);  // NOLINT(misc-redundant-expression)
 }
 
 template <class A, class B>
-requires Operands<A, B>
+  requires Operands<A, B>
 auto fmin(const A& a, const B& b) {
   return where(a == a, where(b == b, minimum(a, b), a), b);  // NOLINT(misc-redundant-expression)
 }
@@ -40,18 +40,20 @@ concept ScalarAndNumber = (IsScalar<A> && IsNumber<B>) || (IsNumber<A> && IsScal
 }  // namespace detail
 
 template <class A, class B>
-requires detail::ScalarAndNumber<A, B> Scalar min(A a, B b) {
+  requires detail::ScalarAndNumber<A, B>
+Scalar min(A a, B b) {
   return std::min<Scalar>(a, b);
 }
 
 template <class A, class B>
-requires detail::ScalarAndNumber<A, B> Scalar max(A a, B b) {
+  requires detail::ScalarAndNumber<A, B>
+Scalar max(A a, B b) {
   return std::max<Scalar>(a, b);
 }
 
 template <class X, class L, class H>
-requires detail::ScalarAndNumber<X, L> || detail::ScalarAndNumber<X, H> Scalar clamp(X x, L low,
-                                                                                     H high) {
+  requires detail::ScalarAndNumber<X, L> || detail::ScalarAndNumber<X, H>
+Scalar clamp(X x, L low, H high) {
   return std::clamp<Scalar>(x, low, high);
 }
 

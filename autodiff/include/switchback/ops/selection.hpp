@@ -19,7 +19,7 @@ Tensor select(Tensor condition, Operand a, Operand b);
 /// `a` where `condition` is nonzero, else `b`. What is not selected adds exactly zero to a
 /// gradient.
 template <class C, class A, class B>
-requires OperandsOrNumbers<C, A, B>
+  requires OperandsOrNumbers<C, A, B>
 auto where(C&& condition, A&& a, B&& b) {
   if constexpr (TensorOperands<C, A, B>) {
     return detail::select(std::forward<C>(condition), std::forward<A>(a), std::forward<B>(b));
@@ -31,13 +31,13 @@ auto where(C&& condition, A&& a, B&& b) {
 
 /// NaN if either side is.
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto maximum(A&& a, B&& b) {
   return detail::apply(ops::maximum, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <class A, class B>
-requires OperandsOrNumbers<A, B>
+  requires OperandsOrNumbers<A, B>
 auto minimum(A&& a, B&& b) {
   return detail::apply(ops::minimum, std::forward<A>(a), std::forward<B>(b));
 }

@@ -50,7 +50,7 @@ using std::atan2;
 
 /// The angle of the point (x, y), from -pi to pi.
 template <class A, class B>
-requires Operands<A, B>
+  requires Operands<A, B>
 auto atan2(A&& y, B&& x) {
   return detail::apply(ops::atan2, std::forward<A>(y), std::forward<B>(x));
 }

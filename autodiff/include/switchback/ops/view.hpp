@@ -42,9 +42,7 @@ Slice to_slice(const xt::xrange_adaptor<Start, Stop, Step>& range) {
 }
 
 template <class T>
-concept SliceLike = requires(const T& slice) {
-  detail::to_slice(slice);
-};
+concept SliceLike = requires(const T& slice) { detail::to_slice(slice); };
 
 }  // namespace detail
 
@@ -52,7 +50,8 @@ concept SliceLike = requires(const T& slice) {
 /// `xt::newaxis()` or `xt::ellipsis()`. As in NumPy, negative positions count from the end, a range
 /// is cut to fit, and an index must be in range.
 template <class T, class... Slices>
-requires IsTensor<T> Tensor view(T&& x, Slices&&... slices) {
+  requires IsTensor<T>
+Tensor view(T&& x, Slices&&... slices) {
   const std::array<detail::Slice, sizeof...(Slices)> all{detail::to_slice(slices)...};
   return detail::slice(std::forward<T>(x), all);
 }

@@ -24,9 +24,7 @@ template <class X>
 struct Argument;
 
 template <class X>
-concept Point = requires {
-  typename Argument<X>::Seen;
-};
+concept Point = requires { typename Argument<X>::Seen; };
 
 template <Point X>
 using ResultFor = typename Argument<X>::Result;
@@ -83,7 +81,7 @@ struct Argument<X> : detail::OneBlock<X> {
 };
 
 template <class X>
-requires std::same_as<X, Scalar> || Number<X>
+  requires std::same_as<X, Scalar> || Number<X>
 struct Argument<X> : detail::OneBlock<X> {
   using Seen = Scalar;
   using Result = std::conditional_t<std::integral<X>, double, X>;
@@ -98,7 +96,7 @@ struct Argument<X> : detail::OneBlock<X> {
 };
 
 template <class T>
-requires std::same_as<T, Scalar> || std::floating_point<T>
+  requires std::same_as<T, Scalar> || std::floating_point<T>
 struct Argument<std::vector<T>> : detail::OneBlock<std::vector<T>> {
   using Seen = std::vector<Scalar>;
   using Result = std::vector<T>;
@@ -118,7 +116,7 @@ struct Argument<std::vector<T>> : detail::OneBlock<std::vector<T>> {
 };
 
 template <class T, std::size_t Size>
-requires std::same_as<T, Scalar> || std::floating_point<T>
+  requires std::same_as<T, Scalar> || std::floating_point<T>
 struct Argument<std::array<T, Size>> : detail::OneBlock<std::array<T, Size>> {
   using Seen = std::array<Scalar, Size>;
   using Result = std::array<T, Size>;

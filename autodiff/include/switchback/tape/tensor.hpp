@@ -33,9 +33,8 @@ void accept_expression(const xt::xexpression<Derived>&);
 }  // namespace detail
 
 template <class E>
-concept XtensorExpression = requires(const std::remove_cvref_t<E>& expression) {
-  detail::accept_expression(expression);
-};
+concept XtensorExpression =
+    requires(const std::remove_cvref_t<E>& expression) { detail::accept_expression(expression); };
 
 /// An immutable array of any rank. Copies are cheap and share their elements.
 ///

@@ -78,13 +78,11 @@ std::vector<Function> piecewise() {
       elementwise<2>("minimum(a, b)", [](auto a, auto b) { return minimum(a, b); }),
       {"max(x, other=none, axis=all)",
        [](const Arguments& given) {
-         return extreme(
-             given, [](auto a, auto b) { return maximum(a, b); }, amax);
+         return extreme(given, [](auto a, auto b) { return maximum(a, b); }, amax);
        }},
       {"min(x, other=none, axis=all)",
        [](const Arguments& given) {
-         return extreme(
-             given, [](auto a, auto b) { return minimum(a, b); }, amin);
+         return extreme(given, [](auto a, auto b) { return minimum(a, b); }, amin);
        }},
       elementwise<2>("fmax(a, b)", [](auto a, auto b) { return fmax(a, b); }),
       elementwise<2>("fmin(a, b)", [](auto a, auto b) { return fmin(a, b); }),

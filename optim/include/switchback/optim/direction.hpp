@@ -22,9 +22,8 @@ namespace switchback {
 ///     static constexpr bool unit_step = true   a line search should try a step of 1 first
 ///     void state(Archive&)                     names what a checkpoint must keep
 template <class D>
-concept Direction = requires(D& rule, const Iterate& at, std::span<double> p) {
-  rule.direction(at, p);
-};
+concept Direction =
+    requires(D& rule, const Iterate& at, std::span<double> p) { rule.direction(at, p); };
 
 /// A direction that bends with the length of the step, and so chooses that itself.
 /// `move(at, landscape)` visits points; the run moves to the last. It returns the size of its step,
@@ -38,8 +37,8 @@ concept Mover = requires(D& rule, const Iterate& at, Landscape& landscape) {
 class AnyDirection {
  public:
   template <class D>
-  requires(!std::same_as<D, AnyDirection> && (Direction<D> || Mover<D>)) AnyDirection(D rule)
-      : rule_(Holder<D>(std::move(rule))), moves_itself_(Mover<D>) {
+    requires(!std::same_as<D, AnyDirection> && (Direction<D> || Mover<D>))
+  AnyDirection(D rule) : rule_(Holder<D>(std::move(rule))), moves_itself_(Mover<D>) {
     if constexpr (requires { D::unit_step; }) {
       unit_step_ = D::unit_step;
     }

@@ -33,7 +33,8 @@ struct Iterate {
   std::span<const double> previous_gradient{};
   std::optional<double> previous_value{};
   Curvature* curvature = nullptr;  ///< at x; computed only when it is asked
-  const Landscape* walls = nullptr;  ///< to ask about bounds and an L1 penalty; null if there are none
+  const Landscape* walls =
+      nullptr;  ///< to ask about bounds and an L1 penalty; null if there are none
 };
 
 }  // namespace switchback

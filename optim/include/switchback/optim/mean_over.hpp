@@ -27,7 +27,7 @@ struct MeanOver {
 
   /// The mean over all the examples.
   template <class X>
-  requires std::invocable<const F&, X&, const Tensor&>
+    requires std::invocable<const F&, X&, const Tensor&>
   auto operator()(X&& x) const {
     const Tensor rows = detail::all_rows(examples);
     return batch_mean(x, rows);

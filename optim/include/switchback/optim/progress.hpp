@@ -35,7 +35,8 @@ class Callback {
   Callback() = default;
 
   template <class F>
-  requires(!std::same_as<F, Callback> && std::invocable<F&, const Progress&>) Callback(F function) {
+    requires(!std::same_as<F, Callback> && std::invocable<F&, const Progress&>)
+  Callback(F function) {
     using Answer = std::invoke_result_t<F&, const Progress&>;
     if constexpr (std::is_void_v<Answer>) {
       function_ = [function = std::move(function)](const Progress& progress) mutable {

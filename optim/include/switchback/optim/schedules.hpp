@@ -31,7 +31,8 @@ class Scheduled {
   Scheduled(double constant) : constant_(constant) {}
 
   template <class S>
-  requires(!std::same_as<S, Scheduled> && Schedule<S>) Scheduled(S schedule) : schedule_(schedule) {
+    requires(!std::same_as<S, Scheduled> && Schedule<S>)
+  Scheduled(S schedule) : schedule_(schedule) {
     detail::validate(schedule);
   }
 

@@ -57,7 +57,8 @@ class Step {
   Step(S schedule) : schedule_(std::move(schedule)) {}
 
   template <class S>
-  requires(!std::same_as<S, Step> && LineSearch<S>) Step(S rule) : search_(Holder<S>(rule)) {
+    requires(!std::same_as<S, Step> && LineSearch<S>)
+  Step(S rule) : search_(Holder<S>(rule)) {
     detail::validate(rule);
   }
 

@@ -47,8 +47,8 @@ class Stopping {
   Stopping() = default;
 
   template <class... Rules>
-  requires((!std::same_as<Rules, Stopping> && StoppingRule<Rules>)&&...) Stopping(Rules... rules)
-      : rules_{detail::Boxed<Interface>(Holder<Rules>(rules))...} {
+    requires((!std::same_as<Rules, Stopping> && StoppingRule<Rules>) && ...)
+  Stopping(Rules... rules) : rules_{detail::Boxed<Interface>(Holder<Rules>(rules))...} {
     (detail::validate(rules), ...);
   }
 

@@ -20,8 +20,8 @@ template <class F>
 concept ByHand = HandWritten<F> || HandWritten<decltype(std::declval<F&>().batch_mean)>;
 
 template <class F, class X>
-concept Optimizable = (ByHand<F> && PlainPoint<X>) ||
-                      (Point<X> && (OverExamples<F> || ObjectiveOf<F, X>));
+concept Optimizable =
+    (ByHand<F> && PlainPoint<X>) || (Point<X> && (OverExamples<F> || ObjectiveOf<F, X>));
 
 template <class M>
 concept Stochastic = M::stochastic;
@@ -73,7 +73,8 @@ Params start_blocks(const X& start, Params blocks) {
 }
 
 template <class F, Point X>
-requires(!ByHand<F>) Task<ResultFor<X>> make_task(Goal goal, F&& objective, const X& start) {
+  requires(!ByHand<F>)
+Task<ResultFor<X>> make_task(Goal goal, F&& objective, const X& start) {
   using Like = decltype(lasting(start));
   using Seen = typename Argument<X>::Seen;
   Problem problem{.start = start_blocks(start, named_blocks(start)),
