@@ -81,7 +81,7 @@ int main(int argc, char** argv) try {
   const po::positional_options_description none;
   po::store(po::command_line_parser(argc, argv).options(options).positional(none).run(), given);
   po::notify(given);
-  if (given.count("help") > 0) {
+  if (given.contains("help")) {
     std::cout << options;
     return 0;
   }

@@ -1,7 +1,7 @@
 switchback_library(optim)
 target_link_libraries(switchback_optim
   PUBLIC Switchback::autodiff
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE Boost::headers LAPACK::LAPACK nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 # Loops marked `omp simd` are vectorized, and a step rounds as it is written.
 target_compile_options(switchback_optim PRIVATE

@@ -21,6 +21,12 @@ target_link_libraries(test_headers PRIVATE test_settings)
 target_precompile_headers(test_headers PRIVATE <support/precompiled.hpp>)
 switchback_own_flags(test_headers)
 
+function(switchback_reuse_headers target)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM test_headers)
+  endif()
+endfunction()
+
 # The sources in tests/autodiff/tape/ make the program test_autodiff_tape and the test autodiff_tape.
 function(switchback_test library folder)
   string(REPLACE "/" "_" name ${folder})
@@ -31,7 +37,7 @@ function(switchback_test library folder)
                         "$<$<STREQUAL:${library},autodiff>:${OpenMP_CXX_LIBRARIES}>"
                         $<$<STREQUAL:${library},models>:ZLIB::ZLIB>)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/${library}/src)
-  target_precompile_headers(test_${name} REUSE_FROM test_headers)
+  switchback_reuse_headers(test_${name})
   switchback_own_flags(test_${name})
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()

@@ -30,7 +30,7 @@ po::value_semantic* point_value() {
 }
 
 sb::Params read_point(const po::variables_map& given, const std::string& name) {
-  if (given.count(name) == 0) {
+  if (!given.contains(name)) {
     return {};
   }
   return sb::parse_point(joined(given, name));

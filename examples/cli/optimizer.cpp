@@ -7,6 +7,7 @@
 #include <boost/program_options/value_semantic.hpp>
 #include <switchback/formula/text.hpp>
 #include <switchback/optim/methods.hpp>
+#include <switchback/optim/robust_loss.hpp>
 
 #include "input.hpp"
 #include "watch.hpp"
@@ -100,10 +101,10 @@ void set_momentum(M& method, [[maybe_unused]] double momentum) {
 template <class M>
 sb::Method make_method(const po::variables_map& given) {
   M method;
-  if (given.count("step") > 0) {
+  if (given.contains("step")) {
     set_step(method, given["step"].as<std::string>());
   }
-  if (given.count("momentum") > 0) {
+  if (given.contains("momentum")) {
     set_momentum(method, given["momentum"].as<double>());
   }
   return method;
@@ -126,11 +127,23 @@ const auto methods = std::to_array<Choice<sb::Method(const po::variables_map&)>>
     {"adam", make_method<sb::Adam>},
     {"adamw", make_method<sb::AdamW>},
     {"amsgrad", make_method<sb::AMSGrad>},
+    {"lm", nullptr},  // which needs the residuals
+});
+
+template <class L>
+Loss make_loss(double scale) {
+  return L{scale};
+}
+
+const auto losses = std::to_array<Choice<Loss(double)>>({
+    {"huber", make_loss<sb::HuberLoss>},
+    {"soft-l1", make_loss<sb::SoftL1Loss>},
+    {"cauchy", make_loss<sb::CauchyLoss>},
 });
 
 /// Read as a number, so that 1e5 works and -1 does not wrap around.
 void read_count(const po::variables_map& given, const std::string& name, std::size_t& count) {
-  if (given.count(name) == 0) {
+  if (!given.contains(name)) {
     return;
   }
   const auto typed = given[name].as<double>();
@@ -143,7 +156,7 @@ void read_count(const po::variables_map& given, const std::string& name, std::si
 
 template <class T>
 void read_number(const po::variables_map& given, const std::string& name, T& setting) {
-  if (given.count(name) > 0) {
+  if (given.contains(name)) {
     setting = given[name].as<double>();
   }
 }
@@ -151,8 +164,7 @@ void read_number(const po::variables_map& given, const std::string& name, T& set
 /// One number for all the names, or a point with some of them.
 sb::PerElement read_bound(const po::variables_map& given, const std::string& name) {
   double number = 0;
-  if (given.count(name) > 0 &&
-      boost::conversion::try_lexical_convert(joined(given, name), number)) {
+  if (given.contains(name) && boost::conversion::try_lexical_convert(joined(given, name), number)) {
     return number;
   }
   return read_point(given, name);
@@ -164,10 +176,16 @@ void add_optimizer_options(po::options_description_easy_init add) {
   const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
   const auto number = [](const char* name) { return po::value<double>()->value_name(name); };
   add("optimizer", text("NAME"),
-      fmt::format("{}; the first by default", fmt::join(names_of(methods), ", ")).c_str());
+      fmt::format("{}; lbfgs by default. For lm, Levenberg-Marquardt, the formula gives residuals, "
+                  "whose squares are summed",
+                  fmt::join(names_of(methods), ", "))
+          .c_str());
   add("step", text("STEP"),
       fmt::format("a number, or a search: {}", fmt::join(names_of(searches), ", ")).c_str());
   add("momentum", number("X"), "from 0 up to 1; for Adam, beta1");
+  add("loss", text("NAME"),
+      fmt::format("for residuals with outliers: {}", fmt::join(names_of(losses), ", ")).c_str());
+  add("loss-scale", number("X"), "the size from which a residual is an outlier; 1");
   add("lower", point_value(), "lower bounds, as in x=0,v=[0,1], or one number for all");
   add("upper", point_value(), "upper bounds");
   add("l1", number("X"), "add X |x| for each element");
@@ -179,10 +197,29 @@ void add_optimizer_options(po::options_description_easy_init add) {
   add("checkpoint", text("FILE"), "save the run there, and resume it if the file exists");
 }
 
-sb::Method read_method(const po::variables_map& given) {
-  const bool is_chosen = given.count("optimizer") > 0;
-  return (is_chosen ? choose(methods, "optimizer", given["optimizer"].as<std::string>())
-                    : methods[0].make)(given);
+std::optional<sb::Method> read_method(const po::variables_map& given, const std::string& usual) {
+  const auto make =
+      choose(methods, "optimizer",
+             given.contains("optimizer") ? given["optimizer"].as<std::string>() : usual);
+  if (make != nullptr) {
+    return make(given);
+  }
+  if (given.contains("step") || given.contains("momentum")) {
+    throw po::error("lm chooses its own steps. Leave out --step and --momentum.");
+  }
+  return std::nullopt;
+}
+
+Loss read_loss(const po::variables_map& given) {
+  if (!given.contains("loss")) {
+    if (given.contains("loss-scale")) {
+      throw po::error("--loss-scale needs a --loss.");
+    }
+    return {};
+  }
+  double scale = 1;
+  read_number(given, "loss-scale", scale);
+  return choose(losses, "loss", given["loss"].as<std::string>())(scale);
 }
 
 sb::Options read_run_options(const po::variables_map& given) {
@@ -194,7 +231,7 @@ sb::Options read_run_options(const po::variables_map& given) {
   read_number(given, "tolerance", options.tolerance);
   read_number(given, "l1", options.penalty.l1);
   read_number(given, "l2", options.penalty.l2);
-  if (given.count("checkpoint") > 0) {
+  if (given.contains("checkpoint")) {
     options.checkpoint.path = given["checkpoint"].as<std::string>();
   }
   return options;

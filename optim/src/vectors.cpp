@@ -1,50 +1,41 @@
 #include "vectors.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cmath>
+#include <memory>
+
+#include "kernels/vectorized.hpp"
 
 namespace switchback::detail {
 
-// The reductions walk four quarters side by side, since one running total would make each addition
-// wait for the last.
+Vector make_vector(std::size_t size) {
+  Vector vector;
+  vector.reserve(size);
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = 2 << 20;
+  void* first = vector.data();
+  std::size_t bytes = size * sizeof(double);
+  if (std::align(huge_page, huge_page, first, bytes) != nullptr) {
+    madvise(first, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+#endif
+  vector.resize(size);
+  return vector;
+}
 
 double dot(View a, View b) {
-  const std::size_t quarter = a.size() / 4;
-  double first = 0;
-  double second = 0;
-  double third = 0;
-  double fourth = 0;
-#pragma omp simd reduction(+ : first, second, third, fourth)
-  for (std::size_t i = 0; i < quarter; ++i) {
-    first += a[i] * b[i];
-    second += a[i + quarter] * b[i + quarter];
-    third += a[i + 2 * quarter] * b[i + 2 * quarter];
-    fourth += a[i + 3 * quarter] * b[i + 3 * quarter];
-  }
-  for (std::size_t i = 4 * quarter; i < a.size(); ++i) {
-    fourth += a[i] * b[i];
-  }
-  return (first + second) + (third + fourth);
+  return sum_elements(a.size(), [=](std::size_t i) { return a[i] * b[i]; });
 }
 
 double largest(View a) {
-  const std::size_t quarter = a.size() / 4;
-  double most = 0;
-  double zero = 0;  // a maximum drops NaN, but a sum of products with 0 keeps it
-#pragma omp simd reduction(max : most) reduction(+ : zero)
-  for (std::size_t i = 0; i < quarter; ++i) {
-    const double first = std::abs(a[i]);
-    const double second = std::abs(a[i + quarter]);
-    const double third = std::abs(a[i + 2 * quarter]);
-    const double fourth = std::abs(a[i + 3 * quarter]);
-    most = larger(most, larger(larger(first, second), larger(third, fourth)));
-    zero += (0 * first + 0 * second) + (0 * third + 0 * fourth);
-  }
-  for (const double element : a.subspan(4 * quarter)) {
-    most = std::max(most, std::abs(element));
-    zero += 0 * element;
-  }
-  return most + zero;
+  const auto [most, zero] =
+      reduce_elements<2>(a.size(), [=](std::size_t i, std::size_t lane, auto& totals) {
+        totals[0][lane] = larger(totals[0][lane], std::abs(a[i]));
+        totals[1][lane] += 0 * a[i];  // a maximum drops NaN, but this keeps it
+      });
+  return most.most() + zero.sum();
 }
 
 double norm(View a) {
@@ -61,15 +52,11 @@ double norm(View a) {
 }
 
 void add_scaled(View a, double factor, View b, std::span<double> out) {
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    out[i] = a[i] + factor * b[i];
-  }
+  for_each_element(out.size(), [=](std::size_t i) { out[i] = a[i] + factor * b[i]; });
 }
 
 void scale(double factor, View a, std::span<double> out) {
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    out[i] = factor * a[i];
-  }
+  for_each_element(out.size(), [=](std::size_t i) { out[i] = factor * a[i]; });
 }
 
 double normalizer(double size) {

@@ -17,9 +17,24 @@ inline double larger(double a, double b) {
   return a > b ? a : b;
 }
 
+inline double smaller(double a, double b) {
+  return a < b ? a : b;
+}
+
 /// 0 in place of a subnormal number. An average that decays would stick there, and be very slow.
 inline double flushed(double number) {
   return std::abs(number) < std::numeric_limits<double>::min() ? 0 : number;
+}
+
+/// Zeros, on huge pages if there are many and the system offers them: a pass over several long
+/// vectors is then much faster.
+Vector make_vector(std::size_t size);
+
+/// Gives an empty vector its size, as `make_vector` does.
+inline void prepare(Vector& vector, std::size_t size) {
+  if (vector.size() != size) {
+    vector = make_vector(size);
+  }
 }
 
 double dot(View a, View b);

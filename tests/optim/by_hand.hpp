@@ -81,7 +81,7 @@ void check_refused(const Call& call, std::string_view words) {
     call();
     BOOST_ERROR("no error, but expected: " << words);
   } catch (const sb::Error& error) {
-    BOOST_TEST(std::string_view(error.what()).find(words) != std::string_view::npos, error.what());
+    BOOST_TEST(std::string_view(error.what()).contains(words), error.what());
   }
 }
 

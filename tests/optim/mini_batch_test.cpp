@@ -124,7 +124,7 @@ BOOST_AUTO_TEST_CASE(a_nan_gradient_ends_the_run_at_the_last_good_point) {
   nan_at_call = 3;
   const auto result = run(sb::SGD{0.25, 0.5}, {.batch_size = 4, .seed = 7});
   BOOST_TEST(result.status == sb::Status::diverged);
-  BOOST_TEST(result.reason.find("gradient is not finite") != std::string::npos);
+  BOOST_TEST(result.reason.contains("gradient is not finite"));
   BOOST_TEST(result.x[0] == 2.5);
   BOOST_TEST(result.value == 12.25, tolerance(1e-14));
 }

@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_flipped_sign_is_reported_after_bounded_work) {
   const auto fit = sb::minimize(sb::with_gradient(counted, flipped), start);
   BOOST_TEST(fit.status == Status::wrong_gradient);
   BOOST_TEST(fit.gradient_check.value().mistake == sb::Mistake::sign);
-  BOOST_TEST(fit.reason.find("the sign is flipped") != std::string::npos);
+  BOOST_TEST(fit.reason.contains("the sign is flipped"));
   BOOST_TEST(calls < 1000);
 
   const auto climbed =

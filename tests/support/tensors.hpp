@@ -60,7 +60,7 @@ Verdict refuses(Call call, std::initializer_list<std::string_view> words) {
     static_cast<void>(call());
   } catch (const sb::Error& error) {
     for (const std::string_view word : words) {
-      if (std::string_view(error.what()).find(word) == std::string_view::npos) {
+      if (!std::string_view(error.what()).contains(word)) {
         return failure(fmt::format("\"{}\" is not in: {}", word, error.what()));
       }
     }

@@ -10,7 +10,10 @@ namespace Eigen {
 
 template <>
 struct NumTraits<switchback::Scalar> : GenericNumTraits<switchback::Scalar> {
-  enum { RequireInitialization = 1, ReadCost = 2, AddCost = 8, MulCost = 8 };
+  static constexpr int RequireInitialization = 1;
+  static constexpr int ReadCost = 2;
+  static constexpr int AddCost = 8;
+  static constexpr int MulCost = 8;
 
   static switchback::Scalar dummy_precision() { return NumTraits<double>::dummy_precision(); }
   static int digits10() { return NumTraits<double>::digits10(); }

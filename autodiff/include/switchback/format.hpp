@@ -79,7 +79,7 @@ struct fmt::formatter<T, char> : fmt::formatter<std::string_view> {
 template <>
 struct fmt::formatter<switchback::Tensor, char> {
   constexpr auto parse(fmt::format_parse_context& context) {
-    const auto* end = std::find(context.begin(), context.end(), '}');
+    const auto* end = std::ranges::find(context, '}');
     number_format_ = std::string_view(context.begin(), end);
     return end;
   }

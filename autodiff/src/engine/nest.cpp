@@ -179,7 +179,7 @@ Candidate try_lanes(const Task& task, const Dimension& lanes,
     const std::size_t axis = lanes.axis[k];
     const bool may_repeat = task.op->kind != OpKind::matmul || axis == none;
     strides[k] = operand.strides;
-    if (operand.stride(axis) != 1 && !(may_repeat && operand.stride(axis) == 0)) {
+    if (operand.stride(axis) != 1 && (!may_repeat || operand.stride(axis) != 0)) {
       candidate.layout.needs_copy[k] = true;
       strides[k] = copied_strides(operand, axis);
       candidate.time += copy_cost(operand, axis) *

@@ -13,8 +13,7 @@ constexpr std::size_t max_bytes = std::size_t{128} << 20U;
 constinit thread_local Engine engine_of_thread = Engine::fused;
 
 std::string_view key_of(const Signature& signature) {
-  return {static_cast<const char*>(static_cast<const void*>(signature.data())),
-          signature.size() * sizeof(signature[0])};
+  return {reinterpret_cast<const char*>(signature.data()), signature.size() * sizeof(signature[0])};
 }
 
 std::size_t bytes_of(const Signature& signature, const Plan& plan) {

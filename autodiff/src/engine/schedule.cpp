@@ -168,7 +168,7 @@ class Scheduler {
     if (is_view(*instruction.op)) {
       role(id).streams = loop && !loop->shifted && role(instruction.operands[0]).streams &&
                          !is_one_of_many_strips(id);
-      role(id).tiled = role(id).streams ? *loop : Dimension();
+      role(id).tiled = role(id).streams ? loop.value() : Dimension();
     } else if (!is_leaf(*instruction.op) && !read_operands(id).empty()) {
       if (!loop && !loops.empty() && visits(graph_, instruction) >= large) {
         loop = leading_long_loop(loops);
@@ -176,8 +176,8 @@ class Scheduler {
       role(id).tiled = loop.value_or(Dimension());
       role(id).streams = loop && finishes_tiles(id, *loop);
     }
-    const bool keeps_axis = role(id).streams || (loop && is_view(*instruction.op));
-    facts_[id].axis = keeps_axis ? loop->axis[0] : natural_axis(instruction.shape);
+    const bool keeps_axis = role(id).streams || is_view(*instruction.op);
+    facts_[id].axis = loop && keeps_axis ? loop->axis[0] : natural_axis(instruction.shape);
   }
 
   bool finishes_tiles(ValueId id, const Dimension& loop) {

@@ -7,7 +7,7 @@
 // On x86-64: AVX-512, AVX2 and a portable baseline. Elsewhere: what the compiler targets, since
 // packs are members of structs, which rules out vectors of a size known only at run time.
 #ifndef HWY_DISABLED_TARGETS
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_EMU128 | HWY_SCALAR))
 #else
 #define HWY_COMPILE_ONLY_STATIC

@@ -7,7 +7,7 @@
 namespace switchback::detail {
 
 /// Which operand of a product is an adjoint, whose zeros win over inf and NaN in the other.
-enum class AdjointSide : std::int64_t { none, left, right };
+enum class AdjointSide : std::uint8_t { none, left, right };
 
 Tensor matrix_product(Tensor a, Tensor b, AdjointSide side);
 

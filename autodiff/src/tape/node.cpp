@@ -36,7 +36,7 @@ class NodePool {
   }
 
  private:
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef __SANITIZE_ADDRESS__
   static constexpr std::size_t capacity = 0;  // so that a use after free is seen
 #else
   static constexpr std::size_t capacity = 1 << 16;

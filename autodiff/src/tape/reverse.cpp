@@ -270,6 +270,7 @@ class Reverse {
   void pull_back_outside(const Barrier& barrier) {
     const Barrier::Outside& outside = *barrier.outside;
     std::vector<std::optional<Passed>> arrived;
+    arrived.reserve(barrier.results.size());
     for (const Tensor& result : barrier.results) {
       arrived.push_back(take_waiting(result));
     }
@@ -315,7 +316,7 @@ class Reverse {
       if (std::optional<Passed> read = take_waiting(variables_[i])) {
         accumulate(gradients_[i], {std::move(read->value)});
       }
-      gradients.push_back(gradients_[i] ? std::move(gradients_[i]->value)
+      gradients.push_back(gradients_[i] ? std::move(gradients_[i].value().value)
                                         : filled_like(node_of(variables_[i]), 0));
     }
     return gradients;
@@ -326,7 +327,7 @@ class Reverse {
   std::span<const Tensor> variables_;
   std::vector<std::optional<Passed>> gradients_;
   std::map<std::uint64_t, Waiting> waiting_;  ///< by sequence
-  typename Mode::ScalarSweep scalars_;
+  Mode::ScalarSweep scalars_;
   std::size_t next_barrier_;
   std::size_t next_read_;
 };

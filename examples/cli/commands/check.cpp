@@ -18,7 +18,7 @@ constexpr int usual_points = 3;
 constexpr int most_points = 10'000;
 
 sb::CheckOptions read_options(const po::variables_map& given, int points) {
-  if (given.count("points") > 0) {
+  if (given.contains("points")) {
     points = given["points"].as<int>();
   }
   if (points < 0 || points > most_points) {
@@ -29,8 +29,8 @@ sb::CheckOptions read_options(const po::variables_map& given, int points) {
 
 sb::GradientCheck check(const sb::Formula& formula, const sb::Params& point,
                         const po::variables_map& given) {
-  const bool against_tape = given.count("tape") > 0;
-  if (given.count("gradient") == 0) {
+  const bool against_tape = given.contains("tape");
+  if (!given.contains("gradient")) {
     if (against_tape) {
       throw po::error("--tape needs a --gradient to hold against the tape.");
     }
@@ -73,7 +73,7 @@ void add_options(po::options_description_easy_init add) {
 Exit run(const po::variables_map& given) {
   const sb::Formula formula = read_formula(given, "FORMULA");
   const sb::GradientCheck found = check(formula, read_point(given, "at"), given);
-  if (given.count("json") > 0) {
+  if (given.contains("json")) {
     print_json(found);
   } else {
     fmt::print("{}\n", found);

@@ -95,8 +95,8 @@ void add_options(po::options_description_easy_init add) {
 Exit run(const po::variables_map& given) {
   const sb::Formula formula = read_formula(given, "FORMULA");
   const sb::Params point = read_point(given, "at");
-  const Derivatives found = differentiate(formula, point, given.count("hessian") > 0);
-  if (given.count("json") > 0) {
+  const Derivatives found = differentiate(formula, point, given.contains("hessian"));
+  if (given.contains("json")) {
     print_json(found);
   } else {
     print_tables(point, found);

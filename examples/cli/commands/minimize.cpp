@@ -21,28 +21,73 @@ using Result = sb::Result<sb::Params>;
 constexpr std::size_t most_classified = 500;
 
 double number_or_zero(const po::variables_map& given, const std::string& name) {
-  return given.count(name) > 0 ? given[name].as<double>() : 0;
+  return given.contains(name) ? given[name].as<double>() : 0;
 }
 
+/// What the arguments ask for.
+struct Job {
+  explicit Job(const po::variables_map& given)
+      : formula(read_formula(given, "FORMULA")),
+        start(read_point(given, "start")),
+        solves(given.contains("solve")),
+        method(read_method(given, solves ? "lm" : "lbfgs")),
+        loss(read_loss(given)),
+        options(read_run_options(given)),
+        goal(given.contains("maximize") ? sb::Goal::maximum : sb::Goal::minimum) {
+    options.history = given.contains("history");
+    if (method && (solves || loss)) {
+      throw po::error("--solve and --loss work with --optimizer lm alone.");
+    }
+    if (!method && (goal == sb::Goal::maximum || (solves && loss))) {
+      throw po::error("lm cannot --maximize, and --solve takes no --loss. Leave one out.");
+    }
+  }
+
+  [[nodiscard]] Result run() const {
+    if (method) {
+      return sb::Optimizer(formula, start, *method, options, goal).finish();
+    }
+    return solves ? sb::solve(formula, start, options)
+                  : sb::least_squares(formula, start, loss, options);
+  }
+
+  [[nodiscard]] sb::Tensor objective(const sb::Params& point) const {
+    const sb::Tensor values = formula(point);
+    if (method) {
+      return values;
+    }
+    return sum(loss ? loss(square(values)) : square(values));
+  }
+
+  sb::Formula formula;
+  sb::Params start;
+  bool solves;
+  std::optional<sb::Method> method;  ///< none for least squares
+  Loss loss;
+  sb::Options options;
+  sb::Goal goal;
+};
+
 /// Of the objective that was minimized, penalties included.
-std::optional<sb::Classification> classify(const sb::Formula& formula, const Result& found,
-                                           const sb::Options& options,
+std::optional<sb::Classification> classify(const Job& job, const Result& found,
                                            const po::variables_map& given) {
-  if (elements(found.x).size() > most_classified || found.status == sb::Status::non_finite_start) {
+  if (job.solves || elements(found.x).size() > most_classified ||
+      found.status == sb::Status::non_finite_start) {
     return std::nullopt;
   }
-  const double sign = given.count("maximize") > 0 ? -1 : 1;
+  const double sign = job.goal == sb::Goal::maximum ? -1 : 1;
   const double l1 = sign * number_or_zero(given, "l1");
   const double l2 = sign * number_or_zero(given, "l2");
   const auto objective = [&](const sb::Params& point) {
-    sb::Tensor total = formula(point);
+    sb::Tensor total = job.objective(point);
     for (const auto& [name, x] : point) {
       total += l1 == 0 && l2 == 0 ? sb::Tensor() : sum(l1 * abs(x) + l2 / 2 * x * x);
     }
     return total;
   };
-  const double tolerance = std::max(100 * options.tolerance, sb::ClassifyOptions().tolerance);
-  return sb::classify_point(objective, found.x, {.tolerance = tolerance, .bounds = options.bounds});
+  const double tolerance = std::max(100 * job.options.tolerance, sb::ClassifyOptions().tolerance);
+  return sb::classify_point(objective, found.x,
+                            {.tolerance = tolerance, .bounds = job.options.bounds});
 }
 
 void print_json(const Result& found, const std::optional<sb::Classification>& point) {
@@ -92,24 +137,20 @@ void print_tables(const Result& found, const std::optional<sb::Classification>& 
 void add_options(po::options_description_easy_init add) {
   add("start", point_value(), "a value for each name, as in x=1,v=[1,2]");
   add("maximize", "look for a maximum");
+  add("solve", "look for a point where each element of the formula is 0");
   add_optimizer_options(add);
   add("history", po::value<std::string>()->value_name("FILE"), "write each step there, as CSV");
 }
 
 Exit run(const po::variables_map& given) {
-  const sb::Formula formula = read_formula(given, "FORMULA");
-  const sb::Params start = read_point(given, "start");
-  const sb::Method method = read_method(given);
-  sb::Options options = read_run_options(given);
-  options.history = given.count("history") > 0;
-  const sb::Goal goal = given.count("maximize") > 0 ? sb::Goal::maximum : sb::Goal::minimum;
-  Result found = sb::Optimizer(formula, start, method, options, goal).finish();
+  const Job job(given);
+  Result found = job.run();
   if (was_interrupted() && found.status == sb::Status::stopped) {
     found.reason = "Ctrl-C ended the run";
   }
-  const auto point = classify(formula, found, options, given);
-  (given.count("json") > 0 ? print_json : print_tables)(found, point);
-  if (options.history) {  // last, so that a bad path does not lose the result
+  const auto point = classify(job, found, given);
+  (given.contains("json") ? print_json : print_tables)(found, point);
+  if (job.options.history) {  // last, so that a bad path does not lose the result
     sb::save_history(found, given["history"].as<std::string>());
   }
   return found.converged() ? Exit::success : Exit::not_achieved;

@@ -59,6 +59,7 @@ class Classifier {
 
  private:
   [[nodiscard]] std::size_t size() const { return here_.x.size(); }
+  [[nodiscard]] View row(std::size_t i) const { return View(hessian_).subspan(i * size(), size()); }
 
   /// Of a Hessian. Differences of a hand-written gradient keep half of the digits.
   [[nodiscard]] double precision() const {
@@ -162,7 +163,8 @@ class Classifier {
     Vector step(size());
     for (std::size_t k = 0; k < free_.size(); ++k) {
       step[free_[k]] = free_step[k];
-      if (!(std::abs(free_step[k]) <= reach(free_[k]))) {
+      const bool is_linear = slopes[k] != 0 && largest(row(free_[k])) == 0;
+      if (is_linear || !(std::abs(free_step[k]) <= reach(free_[k]))) {
         return far_from_stationary();
       }
     }
@@ -234,10 +236,9 @@ class Classifier {
     double miss = 0;
     double expected = 0;
     for (const std::size_t i : free_) {
-      const View row = View(hessian_).subspan(i * size(), size());
-      miss += std::abs(move[i] * (beside.gradient[i] - here_.gradient[i] - dot(row, move)));
+      miss += std::abs(move[i] * (beside.gradient[i] - here_.gradient[i] - dot(row(i), move)));
       for (std::size_t j = 0; j < size(); ++j) {
-        expected += std::abs(move[i] * row[j] * move[j]);
+        expected += std::abs(move[i] * row(i)[j] * move[j]);
       }
     }
     return miss <= expected / 4;

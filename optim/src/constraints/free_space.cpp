@@ -1,7 +1,7 @@
 #include "constraints/free_space.hpp"
 
-#include <numeric>
-#include <switchback/autodiff.hpp>
+#include <algorithm>
+#include <switchback/ops/arithmetic.hpp>
 
 #include "objective/objective.hpp"
 
@@ -31,61 +31,42 @@ RecordedObjective recorded_by_hand(const Problem& problem) {
   };
 }
 
-Params natural_gradient(const RecordedObjective& objective, Rows rows, const Params& x) {
-  try {
-    return grad([&](const Params& point) { return objective(point.values(), rows); }, x);
-  } catch (const DomainError&) {  // only at a start that the result already calls undefined
-    std::vector<Tensor> undefined = x.values();
-    for (Tensor& block : undefined) {
-      block *= std::numeric_limits<double>::quiet_NaN();
-    }
-    return x.with_values(std::move(undefined));
-  }
-}
-
-/// How much the value moves if each element of the point does so by its own rounding.
-double rounding_of_value(const Result<Params>& result) {
+/// How much the value moves if each element that is not fixed does so by its own rounding.
+double rounding_of_value(const Objective& objective, const Sample& end, View way_back) {
   double total = 0;
-  for (const auto& [name, value] : result.x) {
-    const double epsilon = value.dtype() == DType::float32 ? std::numeric_limits<float>::epsilon()
-                                                           : std::numeric_limits<double>::epsilon();
-    if (result.x.constraint(name) != fixed) {
-      total += epsilon * sum(abs(cast<double>(value) * result.gradient[name])).item();
-    }
+  for (std::size_t i = 0; i < end.x.size(); ++i) {
+    total += way_back[i] == 0 ? 0 : objective.epsilon(i) * std::abs(end.x[i] * end.gradient[i]);
   }
   return total;
+}
+
+/// An element that does not move counts for nothing, whatever its slope.
+double slope_along(View way, View gradient) {
+  double slope = 0;
+  for (std::size_t i = 0; i < way.size(); ++i) {
+    slope += way[i] == 0 ? 0 : way[i] * gradient[i];
+  }
+  return slope;
 }
 
 /// Whether the objective improves like a logarithm, or faster, all the way to the edge of a
 /// constraint. Only rounding then ends the descent, at what looks like a minimum in free
 /// coordinates.
-bool has_pole_at_edge(const RecordedObjective& objective, const Problem& problem, Rows rows,
-                      Result<Params>& result) {
-  const std::vector<Tensor> end = result.x.values();
-  const std::vector<Tensor> start = problem.start.values();
-  const auto slope_toward_start = [&](const Params& gradient) {
-    double slope = 0;
-    for (std::size_t i = 0; const auto& block : gradient) {
-      slope += sum(chain(cast<double>(start[i] - end[i]), block.value)).item();
-      ++i;
-    }
-    return problem.goal == Goal::minimum ? slope : -slope;
+bool has_pole_at_edge(Objective& objective, const Sample& end, View start) {
+  Vector way_back(start.size());
+  add_scaled(start, -1, end.x, way_back);
+  const auto slope_at = [&](double share_of_the_way) {
+    Sample probe(end.x);
+    add_scaled(end.x, share_of_the_way, way_back, probe.x);
+    objective.evaluate(probe);
+    return slope_along(way_back, probe.gradient);
   };
-  const auto slope_at = [&](double share_of_the_way_back) {
-    std::vector<Tensor> point = end;
-    for (std::size_t i = 0; i < point.size(); ++i) {
-      point[i] += share_of_the_way_back * (start[i] - end[i]);
-    }
-    ++result.evaluations;
-    return slope_toward_start(
-        natural_gradient(objective, rows, result.x.with_values(std::move(point))));
-  };
-  const double at_end = slope_toward_start(result.gradient);
+  const double at_end = slope_along(way_back, end.gradient);
   if (at_end <= 0) {
     return false;
   }
   // The probes lie clear of rounding, and a logarithm's slope falls thirtyfold between them.
-  const double share = std::max(1e-12, 100 * rounding_of_value(result) / at_end);
+  const double share = std::max(1e-12, 100 * rounding_of_value(objective, end, way_back) / at_end);
   if (share > 0.01) {
     return false;
   }
@@ -116,25 +97,26 @@ FreeSpace::FreeSpace(const Problem& problem)
 }
 
 Vector FreeSpace::natural(View free) const {
-  return flatten(natural_point(free));
+  return flatten(
+      natural_.start.with_values(natural_blocks(BlockLayout(free_.start.values()).split(free))));
 }
 
-void FreeSpace::make_natural(FlatResult& found) const {
-  std::vector<std::int64_t> rows(natural_.examples);
-  std::iota(rows.begin(), rows.end(), std::int64_t{0});
+void FreeSpace::make_natural(FlatResult& found, std::size_t batch_size) const {
+  const Vector start = flatten(natural_.start);
   // The way back from free coordinates rounds, so a point that never moved does not take it.
-  Result<Params> result{found, found.iterations == 0 ? natural_.start : natural_point(found.x)};
-  result.gradient = natural_gradient(objective_, rows, result.x);
-  ++result.evaluations;
-  if (found.converged() && has_pole_at_edge(objective_, natural_, rows, result)) {
+  Sample end(found.x == flatten(free_.start) ? start : natural(found.x));
+  Objective objective(natural_, {}, {}, {});
+  objective.evaluate_in_batches(end, batch_size);
+  if (found.converged() && has_pole_at_edge(objective, end, start)) {
     found.status = Status::diverged;
     found.reason =
         "the objective improves without bound toward the edge of a constraint; tighten the bound "
         "or add a penalty";
   }
-  found.evaluations = result.evaluations;
-  found.x = flatten(result.x);
-  found.gradient = flatten(result.gradient);
+  scale(objective.sign(), end.gradient, end.gradient);
+  found.evaluations += objective.evaluations();
+  found.x = std::move(end.x);
+  found.gradient = std::move(end.gradient);
 }
 
 Blocks FreeSpace::natural_blocks(Blocks free) const {
@@ -142,10 +124,6 @@ Blocks FreeSpace::natural_blocks(Blocks free) const {
     free[i] = transforms_[i].to_natural(free[i]);
   }
   return free;
-}
-
-Params FreeSpace::natural_point(View free) const {
-  return natural_.start.with_values(natural_blocks(BlockLayout(free_.start.values()).split(free)));
 }
 
 }  // namespace switchback::detail

@@ -21,11 +21,10 @@ class FreeSpace {
   [[nodiscard]] Vector natural(View free) const;
   /// Brings the point and the gradient to the natural scale, and sees whether `converged` holds
   /// there.
-  void make_natural(FlatResult& found) const;
+  void make_natural(FlatResult& found, std::size_t batch_size) const;
 
  private:
   [[nodiscard]] Blocks natural_blocks(Blocks free) const;
-  [[nodiscard]] Params natural_point(View free) const;
 
   const Problem& natural_;
   RecordedObjective objective_;

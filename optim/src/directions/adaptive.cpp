@@ -6,6 +6,7 @@
 #include <switchback/optim/methods.hpp>
 
 #include "directions/elementwise.hpp"
+#include "kernels/vectorized.hpp"
 #include "require.hpp"
 #include "vectors.hpp"
 
@@ -27,8 +28,9 @@ double capped(double slope) {
 /// Whether a mean square holds a spike so far above this slope that it would freeze the element for
 /// the rest of the run. The element's averages then start again.
 bool holds_spike(double mean_square, double slope) {
-  constexpr double spike = 1e30;
-  return mean_square > spike * (slope == 0 ? HUGE_VAL : larger(slope * slope, 1));
+  constexpr double least_spike = 1e30;
+  constexpr double least_ratio = 1e12;
+  return mean_square > (slope == 0 ? HUGE_VAL : larger(least_ratio * slope * slope, least_spike));
 }
 
 void require_epsilon(std::string_view method, double epsilon) {
@@ -47,15 +49,15 @@ struct RootScaled {
 
   template <class Use>
   void update(const Iterate& at, double step, const Use& use) {
-    squares.resize(at.x.size());
+    detail::prepare(squares, at.x.size());
     const double* slopes = at.gradient.data();
     double* v = squares.data();
-#pragma omp simd
-    for (std::size_t i = 0; i < at.x.size(); ++i) {
-      const double g = capped(slopes[i]);
-      v[i] = flushed(keep * (holds_spike(v[i], g) ? g * g : v[i]) + gain * (g * g));
-      use(i, -step * g / (std::sqrt(v[i]) + epsilon));
-    }
+    detail::for_each_element(
+        at.x.size(), [=, keep = keep, gain = gain, epsilon = epsilon](std::size_t i) {
+          const double g = capped(slopes[i]);
+          v[i] = flushed(keep * (holds_spike(v[i], g) ? g * g : v[i]) + gain * (g * g));
+          use(i, -step * g / (std::sqrt(v[i]) + epsilon));
+        });
   }
 
   void state(Archive& archive) {
@@ -72,19 +74,18 @@ struct Delta {
 
   template <class Use>
   void update(const Iterate& at, double step, const Use& use) {
-    squares.resize(at.x.size());
-    move_squares.resize(at.x.size());
+    detail::prepare(squares, at.x.size());
+    detail::prepare(move_squares, at.x.size());
     const double* slopes = at.gradient.data();
     double* v = squares.data();
     double* u = move_squares.data();
-#pragma omp simd
-    for (std::size_t i = 0; i < at.x.size(); ++i) {
+    detail::for_each_element(at.x.size(), [=, decay = decay, epsilon = epsilon](std::size_t i) {
       const double g = capped(slopes[i]);
       v[i] = flushed(decay * (holds_spike(v[i], g) ? g * g : v[i]) + (1 - decay) * (g * g));
       const double d = g * std::sqrt((u[i] + epsilon) / (v[i] + epsilon));
       u[i] = flushed(decay * u[i] + (1 - decay) * (d * d));
       use(i, -step * d);
-    }
+    });
   }
 
   void state(Archive& archive) {
@@ -112,8 +113,8 @@ class Moments {
 
   template <class Use>
   void update(const Iterate& at, double step, const Use& use) {
-    means_.resize(at.x.size());
-    squares_.resize(at.x.size());
+    detail::prepare(means_, at.x.size());
+    detail::prepare(squares_, at.x.size());
     peaks_.resize(KeepsPeak ? at.x.size() : 0);
     const double beta1 = beta1_(at.iteration);
     const double beta2 = beta2_;
@@ -129,8 +130,7 @@ class Moments {
     double* m = means_.data();
     double* v = squares_.data();
     double* peak = KeepsPeak ? peaks_.data() : v;
-#pragma omp simd
-    for (std::size_t i = 0; i < at.x.size(); ++i) {
+    detail::for_each_element(at.x.size(), [=](std::size_t i) {
       const double g = capped(slopes[i]);
       const bool restarts = holds_spike(peak[i], g);
       const double old_peak = restarts ? 0 : peak[i];
@@ -140,7 +140,7 @@ class Moments {
         peak[i] = larger(old_peak, v[i]);
       }
       use(i, -rate * m[i] / (std::sqrt(KeepsPeak ? peak[i] : v[i]) + floor) - shrink * x[i]);
-    }
+    });
   }
 
   void state(Archive& archive) {

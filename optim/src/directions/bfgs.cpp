@@ -7,6 +7,7 @@
 #include <cmath>
 #include <switchback/optim/methods.hpp>
 
+#include "kernels/vectorized.hpp"
 #include "require.hpp"
 #include "vectors.hpp"
 
@@ -99,10 +100,9 @@ class DenseQuasiNewton {
       double* h = row(i, size).data();
       const double s_i = s_[i];
       const double w_i = w[i];
-#pragma omp simd
-      for (std::size_t j = 0; j < size; ++j) {
-        h[j] = growth * h[j] + (s_i * w[j] + w_i * s_[j]);
-      }
+      detail::for_each_element(size, [=, s = s_.data(), w = w.data()](std::size_t j) {
+        h[j] = growth * h[j] + (s_i * w[j] + w_i * s[j]);
+      });
     }
   }
 

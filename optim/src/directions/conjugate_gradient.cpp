@@ -2,6 +2,7 @@
 #include <cmath>
 #include <switchback/optim/methods.hpp>
 
+#include "kernels/vectorized.hpp"
 #include "vectors.hpp"
 
 namespace switchback {
@@ -27,21 +28,18 @@ class PolakRibiere {
   /// 0 restarts from steepest descent, as is needed where p would not lead down.
   [[nodiscard]] double beta_at(const Iterate& at) const {
     const double unit = detail::normalizer(detail::largest(at.previous_gradient));
-    double g_dot_y = 0;
-    double before = 0;
-    double now = 0;
-    double g_dot_p = 0;
-#pragma omp simd reduction(+ : g_dot_y, before, now, g_dot_p)
-    for (std::size_t i = 0; i < at.previous_gradient.size(); ++i) {
+    const auto add = [at, unit, p = last_.data()](std::size_t i, std::size_t lane, auto& sums) {
       const double g = unit * at.gradient[i];
       const double previous = unit * at.previous_gradient[i];
-      g_dot_y += g * (g - previous);
-      before += previous * previous;
-      now += g * g;
-      g_dot_p += g * (unit * last_[i]);
-    }
-    const double beta = g_dot_y / before;
-    return beta > 0 && std::isfinite(beta) && beta * g_dot_p < 0.99 * now ? beta : 0;
+      sums[0][lane] += g * (g - previous);
+      sums[1][lane] += previous * previous;
+      sums[2][lane] += g * g;
+      sums[3][lane] += g * (unit * p[i]);
+    };
+    const auto [g_dot_y, before, now, g_dot_p] =
+        detail::reduce_elements<4>(at.previous_gradient.size(), add);
+    const double beta = g_dot_y.sum() / before.sum();
+    return beta > 0 && std::isfinite(beta) && beta * g_dot_p.sum() < 0.99 * now.sum() ? beta : 0;
   }
 
   detail::Vector last_;

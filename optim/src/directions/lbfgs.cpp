@@ -9,6 +9,7 @@
 #include <limits>
 #include <switchback/optim/methods.hpp>
 
+#include "kernels/vectorized.hpp"
 #include "require.hpp"
 #include "vectors.hpp"
 
@@ -16,20 +17,29 @@ namespace switchback {
 
 namespace {
 
-using detail::add_scaled;
-using detail::dot;
+using detail::for_each_element;
+using detail::reduce_elements;
 using detail::Vector;
 using detail::View;
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
-/// Calls `visit(part)` for each piece that stays in cache; `part(v)` is that piece of v.
+/// A piece of each vector, short enough that all the pieces stay in cache.
+struct Tile {
+  std::size_t first;
+  std::size_t size;
+
+  template <class V>
+  auto* of(V& vector) const {
+    return vector.data() + first;
+  }
+};
+
 template <class Visit>
 void for_each_tile(std::size_t size, const Visit& visit) {
   constexpr std::size_t tile = 2048;
   for (std::size_t first = 0; first < size; first += tile) {
-    const std::size_t count = std::min(tile, size - first);
-    visit([=](auto& vector) { return std::span(vector).subspan(first, count); });
+    visit(Tile{first, std::min(tile, size - first)});
   }
 }
 
@@ -42,6 +52,69 @@ struct Pair {
   double weight = 0;  ///< alpha after the first loop, alpha - beta after the second
 };
 
+/// Calls `visit` with the pairs a few at a time, in spans of a fixed size. Memory serves several
+/// streams at once much faster than one after another.
+template <class Visit>
+void for_each_group(std::span<Pair> pairs, const Visit& visit) {
+  for (; pairs.size() >= 5; pairs = pairs.subspan(5)) {
+    visit(pairs.first<5>());
+  }
+  for (; !pairs.empty(); pairs = pairs.subspan(1)) {
+    visit(pairs.first<1>());
+  }
+}
+
+template <std::size_t Count>
+std::array<const double*, Count> pieces(std::span<Pair, Count> group, Vector Pair::* member,
+                                        Tile tile) {
+  std::array<const double*, Count> starts{};
+  std::ranges::transform(group, starts.begin(),
+                         [&](const Pair& pair) { return tile.of(pair.*member); });
+  return starts;
+}
+
+/// Takes each pair's weight times its s or y from r.
+void subtract_weighted(std::span<Pair> pairs, Vector Pair::* member, Tile tile, double* r) {
+  for_each_group(pairs, [&]<std::size_t Count>(std::span<Pair, Count> group) {
+    std::array<double, Count> weights{};
+    std::ranges::transform(group, weights.begin(), &Pair::weight);
+    for_each_element(tile.size, [=, v = pieces(group, member, tile)](std::size_t i) {
+      double left = r[i];
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < Count; ++k) {
+        left -= weights[k] * v[k][i];
+      }
+      r[i] = left;
+    });
+  });
+}
+
+/// Adds to `total(pair)` the product of each pair's s or y with `other`.
+template <class Total>
+void add_products(std::span<Pair> pairs, Vector Pair::* member, Tile tile, const double* other,
+                  Total total) {
+  for_each_group(pairs, [&]<std::size_t Count>(std::span<Pair, Count> group) {
+    const auto add = [=, v = pieces(group, member, tile)](std::size_t i, std::size_t lane,
+                                                          auto& sums) {
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < Count; ++k) {
+        sums[k][lane] += v[k][i] * other[i];
+      }
+    };
+    const auto sums = reduce_elements<Count>(tile.size, add);
+    for (std::size_t k = 0; k < Count; ++k) {
+      std::invoke(total, group[k]) += sums[k].sum();
+    }
+  });
+}
+
+/// Inner products of the last step, where B is the inverse of D.
+struct Products {
+  double s_dot_y;
+  double y_d_y;
+  double s_b_s;
+};
+
 class QuasiNewton {
  public:
   static constexpr bool unit_step = true;
@@ -52,15 +125,15 @@ class QuasiNewton {
     if (pairs_.empty()) {
       unit_ = detail::normalizer(detail::largest(at.gradient));
     }
-    const bool learned = !at.previous_x.empty() && learn(at);
-    detail::scale(unit_, at.gradient, p);
+    const std::optional<Products> learned = at.previous_x.empty() ? std::nullopt : learn(at);
     if (pairs_.empty()) {
+      detail::scale(unit_, at.gradient, p);
       const double length = detail::norm(p);
       detail::scale(length > 0 ? -1 / length : 0, p, p);
       return;
     }
-    first_loop(p, learned);
-    apply_diagonal(p);
+    first_loop(at.gradient, learned);
+    apply_diagonal(at.gradient, p);
     second_loop(p);
   }
 
@@ -86,31 +159,42 @@ class QuasiNewton {
 
  private:
   /// Stores the last step, unless it shows no positive curvature: H must stay positive definite.
-  bool learn(const Iterate& at) {
-    spare_.s.resize(at.x.size());
-    spare_.y.resize(at.x.size());
-    double curvature = 0;
-    for_each_tile(at.x.size(), [&](auto part) {
-      add_scaled(part(at.x), -1, part(at.previous_x), part(spare_.s));
-      add_scaled(part(at.gradient), -1, part(at.previous_gradient), part(spare_.y));
-      detail::scale(unit_, part(spare_.y), part(spare_.y));
-      curvature += dot(part(spare_.s), part(spare_.y));
-    });
-    if (curvature <= 0 || !std::isnormal(curvature)) {
-      return false;
+  std::optional<Products> learn(const Iterate& at) {
+    diagonal_.resize(at.x.size(), 1);
+    Products products = take_differences(at);
+    if (products.s_dot_y <= 0 || !std::isnormal(products.s_dot_y)) {
+      return std::nullopt;
     }
     if (pairs_.empty()) {
       guess_diagonal(at.x, spare_.y);
+      products = take_differences(at);
     }
-    update_diagonal(spare_.s, spare_.y, curvature);
     if (pairs_.size() < memory_) {
       pairs_.emplace_back();
     } else {
       forget_oldest();
     }
     std::swap(pairs_.back(), spare_);
+    pairs_.back().s_dot_y.reserve(std::min<std::size_t>(memory_, 100));
     pairs_.back().s_dot_y.assign(pairs_.size(), 0);
-    return true;
+    return products;
+  }
+
+  Products take_differences(const Iterate& at) {
+    detail::prepare(spare_.s, at.x.size());
+    detail::prepare(spare_.y, at.x.size());
+    const auto take = [at, unit = unit_, s = spare_.s.data(), y = spare_.y.data(),
+                       d = diagonal_.data()](std::size_t i, std::size_t lane, auto& sums) {
+      const double step = at.x[i] - at.previous_x[i];
+      const double change = unit * (at.gradient[i] - at.previous_gradient[i]);
+      sums[0][lane] += step * change;
+      sums[1][lane] += change * d[i] * change;
+      sums[2][lane] += step / d[i] * step;
+      s[i] = step;
+      y[i] = change;
+    };
+    const auto [s_dot_y, y_d_y, s_b_s] = reduce_elements<3>(at.x.size(), take);
+    return {s_dot_y.sum(), y_d_y.sum(), s_b_s.sum()};
   }
 
   /// Leaves its storage at the back.
@@ -124,7 +208,6 @@ class QuasiNewton {
   /// An element far larger than those whose gradient the first step changed is probably in other
   /// units. D starts large there, since steps that are lost in its rounding would teach nothing.
   void guess_diagonal(View x, View y) {
-    diagonal_.resize(x.size());
     std::ranges::transform(x, y, diagonal_.begin(), std::multiplies());
     const double large = 10 * detail::norm(diagonal_) / detail::norm(y);
     for (std::size_t i = 0; i < x.size(); ++i) {
@@ -133,47 +216,43 @@ class QuasiNewton {
     }
   }
 
-  /// After Gilbert and Lemaréchal (Mathematical Programming 45, 1989). D's inverse B is scaled so
-  /// that s'Bs = y'Dy, and becomes the diagonal of its BFGS update B - B s s'B / s'Bs + y y' / s.y.
-  void update_diagonal(View s, View y, double s_dot_y) {
-    double* d = diagonal_.data();
-    double y_d_y = 0;
-    double s_b_s = 0;
-#pragma omp simd reduction(+ : y_d_y, s_b_s)
-    for (std::size_t i = 0; i < s.size(); ++i) {
-      y_d_y += y[i] * d[i] * y[i];
-      s_b_s += s[i] / d[i] * s[i];
-    }
-    if (std::isnormal(y_d_y) && std::isnormal(s_b_s)) {
-      const double balance = std::sqrt(y_d_y) / std::sqrt(s_b_s);
-      const double per_s_b_s = 1 / s_b_s;
-      const double per_s_dot_y = 1 / s_dot_y;
-      y_d_y = 0;
-#pragma omp simd reduction(+ : y_d_y)
-      for (std::size_t i = 0; i < s.size(); ++i) {
-        const double b = 1 / d[i];
-        const double kept = std::abs(1 - b * s[i] * s[i] * per_s_b_s) + epsilon;  // never 0
-        d[i] = 1 / (balance * b * kept + y[i] * per_s_dot_y * y[i]);
-        y_d_y += y[i] * d[i] * y[i];
-      }
-    }
-    gamma_ = s_dot_y / y_d_y;
+  /// After Gilbert and Lemaréchal (Mathematical Programming 45, 1989). B is scaled so that s'Bs =
+  /// y'Dy, and becomes the diagonal of its BFGS update B - B s s'B / s'Bs + y y' / s.y. Returns the
+  /// tile's part of the new y'Dy.
+  double update_diagonal(Tile tile, const Products& last) {
+    const double balance = std::sqrt(last.y_d_y) / std::sqrt(last.s_b_s);
+    const double per_s_b_s = 1 / last.s_b_s;
+    const double per_s_dot_y = 1 / last.s_dot_y;
+    const double* s = tile.of(pairs_.back().s);
+    const double* y = tile.of(pairs_.back().y);
+    return detail::sum_elements(tile.size, [=, d = tile.of(diagonal_)](std::size_t i) {
+      const double b = 1 / d[i];
+      const double kept = std::abs(1 - b * s[i] * s[i] * per_s_b_s) + epsilon;  // never 0
+      d[i] = 1 / (balance * b * kept + y[i] * per_s_dot_y * y[i]);
+      return y[i] * d[i] * y[i];
+    });
   }
 
   /// From the newest pair to the oldest: alpha = s.q / s.y, where q = g - sum of alpha y so far.
-  void first_loop(View g, bool with_newest) {
+  void first_loop(View gradient, const std::optional<Products>& learned) {
     for (Pair& pair : pairs_) {
       pair.s_dot_g = 0;
     }
-    Pair& newest = pairs_.back();
-    for_each_tile(g.size(), [&](auto part) {
-      for (std::size_t i = 0; i < pairs_.size(); ++i) {
-        pairs_[i].s_dot_g += dot(part(pairs_[i].s), part(g));
-        if (with_newest) {
-          newest.s_dot_y[i] += dot(part(pairs_[i].s), part(newest.y));
-        }
+    const bool updates = learned && std::isnormal(learned->y_d_y) && std::isnormal(learned->s_b_s);
+    const auto with_newest = [&](const Pair& pair) -> double& {
+      return pairs_.back().s_dot_y[static_cast<std::size_t>(&pair - pairs_.data())];
+    };
+    double y_d_y = 0;
+    for_each_tile(gradient.size(), [&](Tile tile) {
+      add_products(pairs_, &Pair::s, tile, scaled(gradient, tile), &Pair::s_dot_g);
+      if (learned) {
+        add_products(pairs_, &Pair::s, tile, tile.of(pairs_.back().y), with_newest);
+        y_d_y += updates ? update_diagonal(tile, *learned) : 0;
       }
     });
+    if (learned) {
+      gamma_ = learned->s_dot_y / (updates ? y_d_y : learned->y_d_y);
+    }
     for (std::size_t i = pairs_.size(); i-- > 0;) {
       double s_dot_q = pairs_[i].s_dot_g;
       for (std::size_t j = i + 1; j < pairs_.size(); ++j) {
@@ -183,25 +262,32 @@ class QuasiNewton {
     }
   }
 
-  /// Turns g into r = gamma D q, and takes each y.r while that piece of y is in cache.
-  void apply_diagonal(std::span<double> p) {
+  /// A tile of the gradient times the unit, valid until the next call.
+  double* scaled(View gradient, Tile tile) {
+    piece_.resize(std::max(piece_.size(), tile.size));
+    detail::scale(unit_, gradient.subspan(tile.first, tile.size),
+                  std::span(piece_).first(tile.size));
+    return piece_.data();
+  }
+
+  /// Writes p = -r, where r = gamma D q, and takes each y.r while that piece of y is in cache.
+  void apply_diagonal(View gradient, std::span<double> p) {
     for (Pair& pair : pairs_) {
       pair.y_dot_r = 0;
     }
-    for_each_tile(p.size(), [&](auto part) {
-      const std::span<double> r = part(p);
-      for (const Pair& pair : pairs_) {
-        add_scaled(r, -pair.weight, part(pair.y), r);
-      }
-      std::ranges::transform(r, part(diagonal_), r.begin(),
-                             [gamma = gamma_](double q, double d) { return gamma * d * q; });
-      for (Pair& pair : pairs_) {
-        pair.y_dot_r += dot(part(pair.y), r);
-      }
+    for_each_tile(p.size(), [&](Tile tile) {
+      double* r = scaled(gradient, tile);
+      subtract_weighted(pairs_, &Pair::y, tile, r);
+      for_each_element(
+          tile.size, [r, gamma = gamma_, d = tile.of(diagonal_), out = tile.of(p)](std::size_t i) {
+            r[i] *= gamma * d[i];
+            out[i] = -r[i];
+          });
+      add_products(pairs_, &Pair::y, tile, r, &Pair::y_dot_r);
     });
   }
 
-  /// From the oldest pair to the newest: r <- r + (alpha - y.r / s.y) s. Turns r into -H g.
+  /// From the oldest pair to the newest: r <- r + (alpha - y.r / s.y) s. Turns -r into -H g.
   void second_loop(std::span<double> p) {
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
       Pair& pair = pairs_[i];
@@ -210,13 +296,8 @@ class QuasiNewton {
       }
       pair.weight -= pair.y_dot_r / pair.s_dot_y[i];
     }
-    for_each_tile(p.size(), [&](auto part) {
-      const std::span<double> r = part(p);
-      detail::scale(-1, r, r);
-      for (const Pair& pair : pairs_) {
-        add_scaled(r, -pair.weight, part(pair.s), r);
-      }
-    });
+    for_each_tile(p.size(),
+                  [&](Tile tile) { subtract_weighted(pairs_, &Pair::s, tile, tile.of(p)); });
   }
 
   std::size_t memory_;
@@ -225,6 +306,7 @@ class QuasiNewton {
   Pair spare_;
   Vector diagonal_;
   double gamma_ = 1;  ///< s.y / y'Dy of the newest pair
+  Vector piece_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <switchback/optim/methods.hpp>
 
 #include "directions/elementwise.hpp"
+#include "kernels/vectorized.hpp"
 #include "vectors.hpp"
 
 namespace switchback {
@@ -14,10 +15,7 @@ struct Steepest {
   template <class Use>
   static void update(const Iterate& at, double step, const Use& use) {
     const double* g = at.gradient.data();
-#pragma omp simd
-    for (std::size_t i = 0; i < at.x.size(); ++i) {
-      use(i, -step * g[i]);
-    }
+    detail::for_each_element(at.x.size(), [=](std::size_t i) { use(i, -step * g[i]); });
   }
 
   static void state(Archive& archive) { archive.match("method", "gradient descent"); }
@@ -30,15 +28,14 @@ class Rolling {
 
   template <class Use>
   void update(const Iterate& at, double step, const Use& use) {
-    velocity_.resize(at.x.size());
+    detail::prepare(velocity_, at.x.size());
     const double momentum = momentum_(at.iteration);
     const double* g = at.gradient.data();
     double* v = velocity_.data();
-#pragma omp simd
-    for (std::size_t i = 0; i < at.x.size(); ++i) {
+    detail::for_each_element(at.x.size(), [=](std::size_t i) {
       v[i] = detail::flushed(momentum * v[i] - step * g[i]);
       use(i, LooksAhead ? momentum * v[i] - step * g[i] : v[i]);
-    }
+    });
   }
 
   void state(Archive& archive) {

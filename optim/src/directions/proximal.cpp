@@ -17,6 +17,11 @@ using detail::View;
 
 constexpr int most_trials = 100;
 
+/// Of length 1, unless that would be lost in the rounding of x.
+double first_step(const Iterate& at) {
+  return std::max(1.0, 1e-4 * detail::largest(at.x)) / detail::norm(at.gradient);
+}
+
 class Proximal {
  public:
   explicit Proximal(const ProximalGradient& settings) : settings_(settings) {}
@@ -24,8 +29,8 @@ class Proximal {
   std::optional<double> move(const Iterate& at, Landscape& landscape) {
     const double next_t = (1 + std::sqrt(1 + 4 * t_ * t_)) / 2;
     const double lead = settings_.accelerated && !last_x_.empty() ? (t_ - 1) / next_t : 0;
-    double step = settings_.step.value_or(step_ > 0 ? step_ : 1 / detail::norm(at.gradient));
-    const double first_step = step;
+    double step = settings_.step.value_or(step_ > 0 ? step_ : first_step(at));
+    const double tried_first = step;
     const bool has_led =
         lead > 0 && look_ahead(at, landscape, lead) && descend(landscape, step, true);
     if (!has_led) {
@@ -36,9 +41,10 @@ class Proximal {
       }
     }
     // Until one has been too long, steps grow fast.
-    has_shortened_ = has_shortened_ || step < first_step;
+    has_shortened_ = has_shortened_ || step < tried_first;
     step_ = std::min(step * (has_shortened_ ? 1.1 : 4), std::numeric_limits<double>::max());
-    t_ = has_led || lead == 0 ? next_t : 1;
+    const bool starts_afresh = last_x_.empty() || (lead > 0 && !has_led);
+    t_ = starts_afresh ? 1 : next_t;
     last_x_.assign(at.x.begin(), at.x.end());
     return step;
   }

@@ -22,13 +22,13 @@ class FullBatchRun final : public Run {
         convergence_(objective(), here().x, options.tolerance) {}
 
  private:
-  void evaluate(Sample& sample, std::size_t /*iteration*/) override { evaluate_whole(sample); }
   void evaluate_whole(Sample& sample) override {
     objective().evaluate(sample, objective().all_rows());
   }
 
   std::optional<Stop> review() override {
-    if (std::optional<Stop> stop = iteration() == 0 ? review_start() : review_step()) {
+    if (std::optional<Stop> stop =
+            iteration() == 0 ? review_start() : convergence_.check(here(), iterate(), idle_)) {
       return stop;
     }
     if (std::optional<Stop> stop = ask_rules(here().value)) {
@@ -50,13 +50,13 @@ class FullBatchRun final : public Run {
     return start_gradient_ == 0 ? std::optional(at_dead_end()) : std::nullopt;
   }
 
-  std::optional<Stop> review_step() {
+  void note_step() override {
     const bool record = here().value < lowest_value_ || here().largest_gradient < lowest_gradient_;
     lowest_value_ = std::min(lowest_value_, here().value);
     lowest_gradient_ = std::min(lowest_gradient_, here().largest_gradient);
     idle_ = record ? 0 : idle_ + 1;
     unmoved_ = last_step() > 0 && here().x == before().x ? unmoved_ + 1 : 0;
-    return convergence_.check(here(), iterate(), idle_);
+    convergence_.measure(here(), iterate());
   }
 
   /// A line search can wander in rounding noise for ever. Scheduled steps may climb for a long time

@@ -10,17 +10,33 @@ namespace switchback::detail {
 namespace {
 
 bool ended_badly(Status status) {
-  return status != Status::converged && status != Status::budget_spent;
+  return status != Status::converged && status != Status::budget_spent && status != Status::stopped;
+}
+
+/// The run's bounds, or else those of its constraints.
+Bounds bounds_in_force(const Params& start, const Bounds& bounds) {
+  if (!start.has_constraints()) {
+    return bounds;
+  }
+  Params lower;
+  Params upper;
+  for (const auto& [name, value] : start) {
+    lower.add(name, start.constraint(name).lower);
+    upper.add(name, start.constraint(name).upper);
+  }
+  return {lower, upper};
 }
 
 class Review {
  public:
-  Review(const Problem& problem, const Bounds& bounds)
-      : problem_(problem), walls_(bounds, {}, problem.start), rows_(problem.examples) {
+  Review(const Problem& problem, const Bounds& bounds, std::size_t batch_size)
+      : problem_(problem),
+        walls_(bounds_in_force(problem.start, bounds), {}, problem.start),
+        rows_(std::min(problem.examples, batch_size)) {
     std::iota(rows_.begin(), rows_.end(), std::int64_t{0});
   }
 
-  Subject at(Vector x) const {
+  [[nodiscard]] Subject at(Vector x) const {
     walls_.shrink(0, x);
     const auto value = [this](View y) {
       return is_allowed(y) ? problem_.value(y, rows_) : std::nan("");
@@ -59,11 +75,12 @@ class Review {
 
 }  // namespace
 
-void review_gradient(const Problem& problem, const Bounds& bounds, FlatResult& result) {
-  if (!problem.value || result.status == Status::stopped) {
+void review_gradient(const Problem& problem, const Bounds& bounds, std::size_t batch_size,
+                     FlatResult& result) {
+  if (!problem.value) {
     return;
   }
-  const Review review(problem, bounds);
+  const Review review(problem, bounds, batch_size);
   // Even `converged` rests on the gradient: fixed steps end wherever it vanishes.
   if (!ended_badly(result.status) && looks_right(review.at(review.inside(result.x)))) {
     return;

@@ -9,6 +9,13 @@ void History::add(View x, double value, double largest_gradient, double step) {
   steps_.push_back(step);
 }
 
+void History::amend_last(double value, double largest_gradient) {
+  if (!values_.empty()) {
+    values_.back() = value;
+    largest_gradients_.back() = largest_gradient;
+  }
+}
+
 std::vector<Snapshot<Vector>> History::snapshots() const {
   std::vector<Snapshot<Vector>> snapshots;
   for (std::size_t i = 0; i < values_.size(); ++i) {

@@ -11,6 +11,7 @@ namespace switchback::detail {
 class History {
  public:
   void add(View x, double value, double largest_gradient, double step);
+  void amend_last(double value, double largest_gradient);
   [[nodiscard]] std::vector<Snapshot<Vector>> snapshots() const;
   void state(Archive archive);
 

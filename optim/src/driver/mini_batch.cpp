@@ -23,20 +23,20 @@ class MiniBatchRun final : public Run {
         steps_(std::min(epochs_, SIZE_MAX / 128 / batches_.per_epoch()) * batches_.per_epoch()) {}
 
  private:
-  void evaluate(Sample& sample, std::size_t iteration) override {
-    if (iteration < steps_) {
-      objective().evaluate(sample, batches_.draw(iteration));
-    } else {
-      evaluate_whole(sample);
-    }
+  void evaluate_batch(Sample& sample, std::size_t iteration) override {
+    objective().evaluate(sample, batches_.draw(iteration));
   }
 
   void evaluate_whole(Sample& sample) override {
     objective().evaluate_in_batches(sample, batches_.full_size());
   }
 
-  [[nodiscard]] bool takes_batches() const override { return true; }
-  [[nodiscard]] bool sees_whole() const override { return iteration() >= steps_; }
+  [[nodiscard]] bool sees_whole(std::size_t iteration) const override {
+    return iteration >= steps_;
+  }
+  [[nodiscard]] bool is_time_to_validate() const override {
+    return iteration() == 0 || at_epoch_end();
+  }
 
   /// Adds the loss of the batch whose gradient made the latest step to its epoch's mean.
   void note_step() override {
@@ -67,9 +67,6 @@ class MiniBatchRun final : public Run {
   std::optional<Stop> review() override {
     if (here().x.empty()) {
       return Stop{Status::converged, "there are no parameters"};
-    }
-    if (iteration() == 0) {
-      return validate();
     }
     return at_epoch_end() ? ask_rules(mean_loss_) : std::nullopt;
   }

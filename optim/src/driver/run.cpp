@@ -8,7 +8,7 @@ Run::Run(const Problem& problem, const Method& method, Settings settings)
     : settings_(std::move(settings)),
       objective_(problem, settings_.bounds, settings_.penalty, settings_.budget),
       walker_(problem, objective_, method, settings_.clipping),
-      validation_(settings_.early_stopping, settings_.natural_size.value_or(here().x.size())) {}
+      validation_(settings_.early_stopping, settings_.natural_start.value_or(problem.start)) {}
 
 void Run::settle(std::optional<Stop> (Run::*decide)()) {
   try {
@@ -20,7 +20,7 @@ void Run::settle(std::optional<Stop> (Run::*decide)()) {
 }
 
 void Run::start() {
-  evaluate(walker_.here(), 0);
+  evaluate(walker_.here(), 0, sees_whole(0));
   arrive();
   settle(&Run::begin);
 }
@@ -53,6 +53,7 @@ std::optional<Stop> Run::take_step() {
   note_step();
   arrive();
   if (settings_.callback(progress_) == Next::stop) {
+    was_called_off_ = true;
     return Stop{Status::stopped, "the callback asked to stop"};
   }
   return consider_ending();
@@ -60,7 +61,7 @@ std::optional<Stop> Run::take_step() {
 
 std::optional<Stop> Run::move_as_scheduled() {
   Sample& next = walker_.propose();
-  evaluate(next, iteration() + 1);
+  evaluate(next, iteration() + 1, sees_whole(iteration() + 1));
   if (next.finite()) {
     return std::nullopt;
   }
@@ -81,29 +82,32 @@ std::optional<Stop> Run::move_by_search() {
 
 std::optional<Stop> Run::consider_ending() {
   std::optional<Stop> stop = is_reviewed_ ? std::nullopt : review();
-  is_reviewed_ = true;
+  is_reviewed_ = !stop;
   if (!stop) {
     stop = check_length();
   }
   return stop ? stop : objective_.check_budget();
 }
 
-std::optional<Stop> Run::validate() {
-  return validation_ ? validation_.check(here().x, progress_.x, iteration()) : std::nullopt;
+std::optional<Stop> Run::ask_rules(double value) {
+  std::optional<Stop> stop = validation_.check();
+  if (!stop && !settings_.stop.empty()) {
+    Iterate at = iterate();
+    at.value = value;
+    at.previous_value =
+        std::isnan(value_shown_to_rules_) ? std::nullopt : std::optional(value_shown_to_rules_);
+    stop = settings_.stop.check(at);
+  }
+  value_shown_to_rules_ = stop ? value_shown_to_rules_ : value;
+  return stop;
 }
 
-std::optional<Stop> Run::ask_rules(double value) {
-  const double previous_value = std::exchange(value_shown_to_rules_, value);
-  if (std::optional<Stop> stop = validate()) {
-    return stop;
+void Run::evaluate(Sample& sample, std::size_t iteration, bool whole) {
+  if (whole) {
+    evaluate_whole(sample);
+  } else {
+    evaluate_batch(sample, iteration);
   }
-  if (settings_.stop.empty()) {
-    return std::nullopt;
-  }
-  Iterate at = iterate();
-  at.value = value;
-  at.previous_value = std::isnan(previous_value) ? std::nullopt : std::optional(previous_value);
-  return settings_.stop.check(at);
 }
 
 void Run::arrive() {
@@ -112,6 +116,9 @@ void Run::arrive() {
   if (settings_.history) {
     history_.add(progress_.x, objective_.sign() * here().value, here().largest_gradient,
                  last_step());
+  }
+  if (is_time_to_validate() && here().finite()) {
+    validation_.note(here().x, progress_.x, iteration());
   }
 }
 
@@ -132,15 +139,19 @@ void Run::update_progress() {
 FlatResult Run::result() {
   const std::size_t evaluations = objective_.evaluations();
   const Stop stop = stop_.value_or(Stop{Status::stopped, "the run has not ended"});
+  Validation validation = validation_;
+  if (!is_time_to_validate()) {
+    validation.note(here().x, progress_.x, iteration());
+  }
   Summary summary{.status = stop.status,
                   .reason = stop.reason,
                   .iterations = iteration(),
-                  .validation_losses = validation_.losses()};
+                  .validation_losses = validation.losses()};
   describe(summary);
   Sample last = here();
-  if (!validation_.best_x().empty() && validation_.best_x() != last.x) {
-    return_to_best(last, summary);
-  } else if (last.finite() && !sees_whole()) {
+  if (!validation.best_x().empty() && validation.best_x() != last.x) {
+    return_to_best(validation, last, summary);
+  } else if (last.finite() && !sees_whole(iteration())) {
     evaluate_whole(last);
     if (!last.finite()) {
       last = here();
@@ -154,15 +165,15 @@ FlatResult Run::result() {
   return {std::move(summary), std::move(last.x), std::move(last.gradient), history_.snapshots()};
 }
 
-void Run::return_to_best(Sample& last, Summary& summary) {
-  last.x = validation_.best_x();
+void Run::return_to_best(const Validation& validation, Sample& last, Summary& summary) {
+  last.x = validation.best_x();
   evaluate_whole(last);
   if (summary.converged()) {
     summary.status = Status::stopped;
     summary.reason = "the run went on to converge";
   }
   summary.reason += fmt::format("; x is the point with the lowest validation loss, after {} steps",
-                                validation_.best_iteration());
+                                validation.best_iteration());
 }
 
 }  // namespace switchback::detail

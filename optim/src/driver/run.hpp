@@ -26,6 +26,8 @@ class Run {
   bool step();
 
   [[nodiscard]] const std::optional<Stop>& stop() const { return stop_; }
+  /// Whether the caller cut the run short, or has not let it end yet.
+  [[nodiscard]] bool is_interrupted() const { return !stop_ || was_called_off_; }
   [[nodiscard]] const Progress& progress() const { return progress_; }
   /// In the run's coordinates, but for the history.
   FlatResult result();
@@ -36,19 +38,18 @@ class Run {
   /// It refers to `problem`.
   Run(const Problem& problem, const Method& method, Settings settings);
 
-  /// Evaluates the point that is reached after `iteration` steps.
-  virtual void evaluate(Sample& sample, std::size_t iteration) = 0;
-  /// Evaluates the whole objective, for the result.
   virtual void evaluate_whole(Sample& sample) = 0;
-  [[nodiscard]] virtual bool takes_batches() const { return false; }
-  /// Whether the latest evaluation was of the whole objective.
-  [[nodiscard]] virtual bool sees_whole() const { return true; }
+  /// Evaluates the batch for the point that is reached after `iteration` steps.
+  virtual void evaluate_batch(Sample& sample, std::size_t /*iteration*/) { evaluate_whole(sample); }
+  /// Whether that point sees the whole objective instead.
+  [[nodiscard]] virtual bool sees_whole(std::size_t /*iteration*/) const { return true; }
+  [[nodiscard]] virtual bool is_time_to_validate() const { return true; }
   /// Learns of a step that has been taken.
   virtual void note_step() {}
   /// Completes what the callback will see.
   virtual void describe(Progress& /*progress*/) const {}
   virtual void describe(Summary& /*summary*/) const {}
-  /// Whether to end here. Asked once for each point.
+  /// Whether to end here. A resumed run may ask again where this ended the last one.
   virtual std::optional<Stop> review() = 0;
   /// Whether the iterations or epochs have run out. A resumed run may have more.
   [[nodiscard]] virtual std::optional<Stop> check_length() const = 0;
@@ -63,9 +64,7 @@ class Run {
   [[nodiscard]] std::size_t iteration() const { return walker_.iteration(); }
   [[nodiscard]] double last_step() const { return walker_.last_step(); }
   Iterate iterate() { return walker_.iterate(); }
-  /// Asks early stopping.
-  std::optional<Stop> validate();
-  /// Asks that and the caller's rules, showing them `value`.
+  /// Asks early stopping and the caller's rules, showing them `value`.
   std::optional<Stop> ask_rules(double value);
   /// Lets a resumed run go on from where it had ended.
   void reopen() { stop_.reset(); }
@@ -79,11 +78,12 @@ class Run {
   /// Ends the run as `decide` says, or as the budget does if it runs out meanwhile.
   void settle(std::optional<Stop> (Run::*decide)());
 
+  void evaluate(Sample& sample, std::size_t iteration, bool whole);
   void arrive();
   void update_progress();
-  void resume(const Archive& archive);
+  void resume(const Archive& archive, bool saw_whole);
   void stop_state(Archive archive);
-  void return_to_best(Sample& last, Summary& summary);
+  void return_to_best(const Validation& validation, Sample& last, Summary& summary);
 
   Settings settings_;
   Objective objective_;
@@ -92,7 +92,8 @@ class Run {
   History history_;
 
   std::optional<Stop> stop_;
-  bool is_reviewed_ = false;
+  bool was_called_off_ = false;
+  bool is_reviewed_ = false;  ///< and not ended by that review
   double value_shown_to_rules_ = std::numeric_limits<double>::quiet_NaN();
   Progress progress_;
   Vector natural_x_;

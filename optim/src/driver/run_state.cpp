@@ -1,18 +1,11 @@
 // How a run gets into a checkpoint, and goes on from one.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "driver/run.hpp"
 
 namespace switchback::detail {
-
-namespace {
-
-/// An ending that depends on the options, which a resumed run may have changed.
-bool is_provisional(Status status) {
-  return status == Status::budget_spent || status == Status::stopped;
-}
-
-}  // namespace
 
 void Run::state(Archive& archive) {
   stop_state(archive.section("end"));
@@ -20,6 +13,8 @@ void Run::state(Archive& archive) {
   walker_.state(archive);
   std::size_t evaluations = objective_.evaluations();
   archive("evaluations", evaluations);
+  bool saw_whole = sees_whole(iteration());
+  archive("saw_whole", saw_whole);
   archive("is_reviewed", is_reviewed_);
   archive("value_shown_to_rules", value_shown_to_rules_);
   Archive rules = archive.section("rules");
@@ -29,54 +24,52 @@ void Run::state(Archive& archive) {
   archive.match("history", settings_.history ? "on" : "off");
   history_.state(archive.section("history"));
   if (archive.is_loading()) {
-    resume(archive);
+    resume(archive, saw_whole);
     objective_.set_evaluations(evaluations);
     update_progress();
     if (!stop_) {
-      settle(&Run::consider_ending);
+      settle(&Run::begin);
     }
   }
 }
 
+/// Only convergence is kept. Other endings depend on the options, which a resumed run may change.
 void Run::stop_state(Archive archive) {
-  bool has_ended = stop_ && !is_provisional(stop_->status);
-  archive("has_ended", has_ended);
-  if (!has_ended) {
-    return;
+  bool has_converged = stop_ && stop_->status == Status::converged;
+  std::string reason = stop_ && has_converged ? stop_->reason : "";
+  archive("has_converged", has_converged);
+  archive("reason", reason);
+  if (has_converged) {
+    stop_ = {Status::converged, std::move(reason)};
   }
-  Stop stop = stop_.value_or(Stop{});
-  std::string name(to_string(stop.status));
-  archive("status", name);
-  archive("reason", stop.reason);
-  for (const Status status :
-       {Status::converged, Status::stalled, Status::diverged, Status::non_finite_start}) {
-    stop.status = name == to_string(status) ? status : stop.status;
-  }
-  archive.require(!is_provisional(stop.status), "status");
-  stop_ = std::move(stop);
 }
 
-/// The point is evaluated again, on the batch that comes next. An objective that is seen whole must
-/// then give what it gave before, unless it is noisy.
-void Run::resume(const Archive& archive) {
+/// The objective must give at the saved point what it gave before, unless it is noisy. If it
+/// differs at all, the run has yet to converge.
+void Run::resume(const Archive& archive, bool saw_whole) {
   Sample& point = walker_.here();
-  Vector allowed = point.x;
-  objective_.walls().shrink(0, allowed);
-  if (objective_.walls().exist() && allowed != point.x) {
+  const Sample saved = point;
+  objective_.walls().shrink(0, point.x);
+  if (objective_.walls().exist() && point.x != saved.x) {
     archive.refuse_as_foreign("its point lies outside the bounds");
   }
-  const double saved = point.value;
-  point.walled_gradient.clear();
-  evaluate(point, iteration());
+  evaluate(point, iteration(), saw_whole);
   const double now = point.value;
-  const bool is_same = std::abs(now - saved) <= std::sqrt(objective_.epsilon()) * std::abs(saved);
-  if (is_same || !std::isfinite(saved) || takes_batches()) {
-    return;
+  if (now != saved.value || !std::ranges::equal(point.slopes(), saved.slopes())) {
+    reopen();
   }
-  evaluate(point, iteration());
-  if (point.value == now || !point.finite()) {
-    archive.refuse_as_foreign(fmt::format("at its point the objective was {}, and now is {}",
-                                          objective_.sign() * saved, objective_.sign() * now));
+  const double rounding = std::sqrt(objective_.epsilon()) * std::abs(saved.value);
+  if (saved.finite() && !(std::abs(now - saved.value) <= rounding)) {
+    evaluate(point, iteration(), saw_whole);
+    if (point.value == now || !point.finite()) {
+      archive.refuse_as_foreign(fmt::format("at its point the objective was {}, and now is {}",
+                                            objective_.sign() * saved.value,
+                                            objective_.sign() * now));
+    }
+  }
+  if (sees_whole(iteration()) != saw_whole) {
+    evaluate(point, iteration(), !saw_whole);
+    history_.amend_last(objective_.sign() * point.value, point.largest_gradient);
   }
 }
 

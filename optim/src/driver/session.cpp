@@ -35,6 +35,14 @@ std::string form_of(const Params& point) {
   return form;
 }
 
+std::size_t batch_size_of(const Options& /*options*/) {
+  return std::numeric_limits<std::size_t>::max();
+}
+
+std::size_t batch_size_of(const BatchOptions& options) {
+  return options.batch_size;
+}
+
 void require_no_walls(const Settings& settings) {
   const auto& [lower, upper] = settings.bounds;
   const auto& [l1, l2] = settings.penalty;
@@ -52,7 +60,10 @@ class Session::State {
  public:
   template <class O>
   State(Problem problem, const Method& method, const O& options)
-      : problem_(std::move(problem)), bounds_(options.bounds), checkpointing_(options.checkpoint) {
+      : problem_(std::move(problem)),
+        bounds_(options.bounds),
+        batch_size_(batch_size_of(options)),
+        checkpointing_(options.checkpoint) {
     require(checkpointing_.every_seconds >= 0, "Checkpointing: every_seconds",
             checkpointing_.every_seconds, "at least 0");
     require(checkpointing_.every_steps > 0, "Checkpointing: every_steps", 0, "at least 1");
@@ -61,7 +72,7 @@ class Session::State {
       require_no_walls(settings);
       space_.emplace(problem_);
       settings.to_natural = [this](View x) { return space_->natural(x); };
-      settings.natural_size = flatten(problem_.start).size();
+      settings.natural_start = problem_.start;
     }
     make_run_ = [=, this] { return make_run(runs_problem(), method, options, settings); };
     begin();
@@ -83,9 +94,11 @@ class Session::State {
   FlatResult result() {
     FlatResult found = shape_error_.empty() ? run_->result() : never_started();
     if (space_ && shape_error_.empty()) {
-      space_->make_natural(found);
+      space_->make_natural(found, batch_size_);
     }
-    review_gradient(problem_, bounds_, found);
+    if (!run_->is_interrupted() || !shape_error_.empty()) {
+      review_gradient(problem_, bounds_, batch_size_, found);
+    }
     return found;
   }
 
@@ -112,10 +125,10 @@ class Session::State {
     std::error_code ignored;  // saving will meet it again
     if (std::filesystem::exists(checkpointing_.path, ignored)) {
       load(checkpointing_.path);
-      return;
+    } else {
+      run_ = make_run_();
+      unless_misshapen([&] { run_->start(); });
     }
-    run_ = make_run_();
-    unless_misshapen([&] { run_->start(); });
     if (may_save()) {
       save(checkpointing_.path);
     }
@@ -138,11 +151,11 @@ class Session::State {
             Vector(start.size(), nan)};
   }
 
-  /// A run that went wrong leaves its last good checkpoint, to go on from with a smaller step.
+  /// A run that went wrong leaves its last good checkpoint, to go on from with a better step.
   [[nodiscard]] bool may_save() const {
     const Status status = run_->stop() ? run_->stop()->status : Status::stopped;
     return !checkpointing_.path.empty() && shape_error_.empty() && status != Status::diverged &&
-           status != Status::non_finite_start;
+           status != Status::stalled && status != Status::non_finite_start;
   }
 
   void save_if_due() {
@@ -159,11 +172,19 @@ class Session::State {
   void state(Archive& archive, Run& run) const {
     archive.match("point", form_of(problem_.start));
     archive.match("goal", problem_.goal == Goal::minimum ? "a minimum" : "a maximum");
+    if (space_) {  // whose coordinates are relative to the start
+      Vector start = flatten(problem_.start);
+      archive("start", start);
+      if (start != flatten(problem_.start)) {
+        archive.refuse_as_foreign("with constraints, a run must resume from the same start");
+      }
+    }
     run.state(archive);
   }
 
   Problem problem_;
   Bounds bounds_;
+  std::size_t batch_size_;  ///< the most rows that the objective may be given
   Checkpointing checkpointing_;
   std::optional<FreeSpace> space_;
   std::function<std::unique_ptr<Run>()> make_run_;

@@ -31,7 +31,7 @@ struct Settings {
   EarlyStopping early_stopping;
   /// From the run's coordinates to the caller's, if they differ.
   std::function<Vector(View)> to_natural{};
-  std::optional<std::size_t> natural_size{};
+  std::optional<Params> natural_start{};
 };
 
 }  // namespace switchback::detail

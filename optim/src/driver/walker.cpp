@@ -13,6 +13,22 @@ bool clips(Clipping clipping) {
   return std::isfinite(clipping.norm) || std::isfinite(clipping.element);
 }
 
+/// The gradient itself if it is within the limits, and otherwise a copy in `storage`.
+View clip(View gradient, Clipping clipping, Vector& storage) {
+  storage.resize(gradient.size());
+  if (const double most = clipping.element; std::isfinite(most)) {
+    std::ranges::transform(gradient, storage.begin(),
+                           [=](double slope) { return std::clamp(slope, -most, most); });
+    gradient = storage;
+  }
+  if (std::isfinite(clipping.norm) && norm(gradient) > clipping.norm) {
+    scale(normalizer(largest(gradient)), gradient, storage);  // the norm itself may overflow
+    scale(clipping.norm / norm(storage), storage, storage);
+    gradient = storage;
+  }
+  return gradient;
+}
+
 }  // namespace
 
 bool searches(const Method& method) {
@@ -26,7 +42,7 @@ Walker::Walker(const Problem& problem, Objective& objective, const Method& metho
       method_(method),
       clipping_(clipping),
       here_(flatten(problem.start)),
-      other_(here_.x),
+      other_(flatten(problem.start)),
       hessian_(problem, objective, here_),
       trials_(objective, here_, other_),
       line_(trials_) {
@@ -54,44 +70,27 @@ Iterate Walker::iterate() {
              .gradient = here_.slopes(),
              .curvature = &hessian_,
              .walls = objective_.walls().exist() ? &trials_ : nullptr};
-  if (iteration_ > 0 && stage_ == Stage::fresh) {
-    at.previous_x = other_.x;
+  if (iteration_ > 0 && (stage_ == Stage::fresh || kept_previous_)) {
+    at.previous_x = before().x;
     at.previous_gradient = previous_slopes();
-    at.previous_value = other_.value;
+    at.previous_value = before().value;
   }
   return at;
 }
 
-/// Directions learn from the change of gradient, which must be that of the smooth part, with no
-/// jump at a wall. An element that a wall held all the while teaches nothing.
 View Walker::previous_slopes() {
-  const Walls& walls = objective_.walls();
-  if (!walls.exist()) {
-    return other_.gradient;
+  if (!objective_.walls().exist()) {
+    return before().gradient;
   }
   previous_slopes_.resize(here_.x.size());
-  for (std::size_t i = 0; i < here_.x.size(); ++i) {
-    const double change = here_.gradient[i] - other_.gradient[i];
-    const bool stayed = here_.x[i] == other_.x[i] && walls.holds(here_, i);
-    previous_slopes_[i] =
-        here_.walled_gradient[i] - (stayed || !std::isfinite(change) ? 0 : change);
-  }
+  objective_.walls().find_previous_slopes(here_, before(), previous_slopes_);
   return previous_slopes_;
 }
 
 Iterate Walker::clipped(Iterate at) {
-  if (std::isfinite(clipping_.element)) {
-    clipped_.resize(at.x.size());
-    std::ranges::transform(at.gradient, clipped_.begin(), [most = clipping_.element](double slope) {
-      return std::clamp(slope, -most, most);
-    });
-    at.gradient = clipped_;
-  }
-  if (const double length = std::isfinite(clipping_.norm) ? norm(at.gradient) : 0;
-      length > clipping_.norm) {
-    clipped_.resize(at.x.size());
-    scale(clipping_.norm / length, at.gradient, clipped_);
-    at.gradient = clipped_;
+  if (clips(clipping_)) {
+    at.gradient = clip(at.gradient, clipping_, clipped_);
+    at.previous_gradient = clip(at.previous_gradient, clipping_, previous_clipped_);
   }
   return at;
 }
@@ -100,7 +99,7 @@ Sample& Walker::propose() {
   if (stage_ == Stage::fresh) {
     next_step_ = method_.step.scheduled(iteration_);
     // A direction may read the previous point while it writes, so the two cannot share storage.
-    next_x_.resize(here_.x.size());
+    prepare(next_x_, here_.x.size());
     method_.direction.advance(clipped(iterate()), next_step_, next_x_);
     objective_.walls().confine(here_, next_x_);
     std::swap(next_x_, other_.x);
@@ -133,8 +132,12 @@ std::optional<double> Walker::search_as_directed() {
 }
 
 std::optional<double> Walker::let_direction_move() {
+  if (stage_ == Stage::fresh) {
+    previous_ = other_;
+    kept_previous_ = true;
+    stage_ = Stage::aimed;
+  }
   const Iterate at = iterate();
-  stage_ = Stage::aimed;
   trials_.begin_attempt();
   const std::optional<double> step = method_.direction.move(at, trials_);
   if (!step || !trials_.has_finite_trial()) {
@@ -148,6 +151,7 @@ void Walker::advance() {
   std::swap(here_, other_);
   ++iteration_;
   last_step_ = next_step_;
+  kept_previous_ = false;
   stage_ = Stage::fresh;
 }
 
@@ -158,6 +162,10 @@ void Walker::state(Archive& archive) {
   method_.step.state(step);
   here_.state(archive.section("here"));
   other_.state(archive.section("other"));
+  archive("kept_previous", kept_previous_);
+  if (kept_previous_) {
+    previous_.state(archive.section("previous"));
+  }
   archive("iteration", iteration_);
   archive("last_step", last_step_);
   archive("next_step", next_step_);

@@ -21,7 +21,7 @@ class Walker {
 
   [[nodiscard]] Sample& here() { return here_; }
   [[nodiscard]] const Sample& here() const { return here_; }
-  [[nodiscard]] const Sample& before() const { return other_; }
+  [[nodiscard]] const Sample& before() const { return kept_previous_ ? previous_ : other_; }
   [[nodiscard]] std::size_t iteration() const { return iteration_; }
   [[nodiscard]] double last_step() const { return last_step_; }
   /// Whether steps are found by trying points, and not by a schedule.
@@ -56,6 +56,9 @@ class Walker {
 
   Sample here_;
   Sample other_;  ///< the point before `here_`; during a step, the candidate for the next
+  Sample previous_ =
+      Sample(Vector());  ///< `other_`, kept for a Mover that may look at it between visits
+  bool kept_previous_ = false;
   std::size_t iteration_ = 0;
   double last_step_ = 0;
   double next_step_ = 0;
@@ -66,6 +69,7 @@ class Walker {
   ObjectiveLine line_;
   Vector next_x_;
   Vector clipped_;
+  Vector previous_clipped_;
   Vector previous_slopes_;
 };
 

@@ -60,6 +60,10 @@ void Objective::evaluate(Sample& sample, Rows rows) {
 }
 
 void Objective::evaluate_in_batches(Sample& sample, std::size_t batch_size) {
+  if (examples_ <= batch_size) {
+    evaluate(sample, all_rows());
+    return;
+  }
   double value = 0;
   Vector gradient(sample.x.size());
   for (Rows left = all_rows(); !left.empty() && std::isfinite(value);) {
@@ -107,6 +111,8 @@ void Objective::add_penalty(Sample& sample) const {
   sample.value += penalty;
   if (walls_.exist()) {
     walls_.apply(sample);
+  } else {
+    sample.walled_gradient.clear();  // which a checkpoint may have brought
   }
   sample.largest_gradient = largest(sample.slopes());
 }
@@ -165,7 +171,7 @@ FlatObjective flat_objective(const Problem& problem) {
 Vector flatten(const Params& point) {
   const Blocks blocks = point.values();
   const BlockLayout layout(blocks);
-  Vector x(layout.size());
+  Vector x = make_vector(layout.size());
   layout.flatten(blocks, x);
   return x;
 }

@@ -9,7 +9,7 @@ namespace switchback::detail {
 
 /// A point with its value and gradient.
 struct Sample {
-  explicit Sample(Vector point) : x(std::move(point)), gradient(x.size()) {}
+  explicit Sample(Vector point) : x(std::move(point)), gradient(make_vector(x.size())) {}
 
   [[nodiscard]] bool finite() const {
     return std::isfinite(value) && std::isfinite(largest_gradient);

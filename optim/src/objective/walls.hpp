@@ -22,33 +22,47 @@ class Walls {
   /// The penalty at `to` less that at `from`, with no cancellation.
   [[nodiscard]] double penalty_change(View from, View to) const;
 
+  /// What the slopes at `before` must be for their change to be that of the smooth part, with no
+  /// jump at a wall: directions learn from it. An element that a wall held all the while shows
+  /// none.
+  void find_previous_slopes(const Sample& at, const Sample& before, std::span<double> slopes) const;
+
   /// Whether an element is on a wall, and has no way down.
   [[nodiscard]] bool holds(const Sample& at, std::size_t i) const;
   /// Whether every move of an element that is allowed leads up.
   [[nodiscard]] bool pins(const Sample& at, std::size_t i) const;
 
-  /// The range of one element between the walls around it, on the side that leads down.
   struct Room {
     double low;
     double high;
   };
 
-  [[nodiscard]] Room room(const Sample& at, std::size_t i) const;
+  /// Zeroes each element of a direction that would go through the wall that it stands on.
+  void drop_blocked_moves(const Sample& from, std::span<double> direction) const;
+  /// Stops each element at the walls around it, on the side that leads down.
   void confine(const Sample& from, std::span<double> x) const;
   /// The proximal map. A step of 0 only moves x into the bounds.
   void shrink(double step, std::span<double> x) const;
 
+  struct Heading {
+    double slope;  ///< of the elements that still move
+    bool is_bent;  ///< whether any has met a wall
+  };
+
+  /// Of the confined line along `direction`, where it reaches `to`.
+  [[nodiscard]] Heading heading(const Sample& from, View direction, const Sample& to) const;
+
   [[nodiscard]] Room bounds(std::size_t i) const { return {lower_[i], upper_[i]}; }
-  [[nodiscard]] double l1(std::size_t i) const { return l1_.empty() ? 0 : l1_[i]; }
 
  private:
-  /// The slope of the objective as an element moves toward `side`, which is 1 or -1. It is infinite
-  /// out of the bounds.
-  [[nodiscard]] double rise(const Sample& at, std::size_t i, double side) const;
+  struct Element;
+  /// A function from an index to that Element of `at`.
+  [[nodiscard]] auto elements(const Sample& at) const;
 
   Vector lower_;
   Vector upper_;
-  Vector l1_;
+  Vector l1_;  ///< all 0 if there is no penalty
+  bool has_penalty_ = false;
 };
 
 /// The weights of a penalty, or none if it is not asked for. Throws unless they are valid.

@@ -15,13 +15,13 @@ Trial undefined_at(double step) {
 }  // namespace
 
 std::span<double> ObjectiveLine::direction() {
-  direction_.resize(origin_.x.size());
+  prepare(direction_, origin_.x.size());
   stretch_ = 1;
   return direction_;
 }
 
 std::optional<double> ObjectiveLine::search(Step& rule, bool try_unit_step) {
-  drop_blocked_moves();
+  trials_.objective().walls().drop_blocked_moves(origin_, direction_);
   slope_ = dot(origin_.slopes(), direction_);
   if (const bool in_range = std::abs(slope_) > 1e-250 && std::abs(slope_) < 1e250; !in_range) {
     // g.g leaves the range of double long before g does.
@@ -35,6 +35,10 @@ std::optional<double> ObjectiveLine::search(Step& rule, bool try_unit_step) {
   }
   has_unit_step_ = try_unit_step;
   guess_ = try_unit_step ? 1 / stretch_ : first_step();
+  // A first step knows nothing of the scale of x, and must not be lost in its rounding.
+  while (last_slope_ == 0 && !distinct(0, guess_ / 16) && guess_ < 1e300) {
+    guess_ *= 1024;
+  }
   const std::optional<double> step = attempt_through_noise(rule);
   last_step_ = step.value_or(0);
   last_slope_ = slope_;
@@ -47,17 +51,7 @@ void ObjectiveLine::state(Archive archive, bool is_under_way) {
   if (is_under_way) {
     archive("stretch", stretch_);
     archive.per_element("direction", direction_);
-    direction_.resize(origin_.x.size());
-  }
-}
-
-void ObjectiveLine::drop_blocked_moves() {
-  const Walls& walls = trials_.objective().walls();
-  for (std::size_t i = 0; walls.exist() && i < direction_.size(); ++i) {
-    const auto [low, high] = walls.room(origin_, i);
-    if (origin_.x[i] == (direction_[i] < 0 ? low : high)) {
-      direction_[i] = 0;
-    }
+    prepare(direction_, origin_.x.size());
   }
 }
 
@@ -135,21 +129,9 @@ Trial ObjectiveLine::at_among_walls(double step) {
   if (!trials_.evaluate()) {
     return undefined_at(step);
   }
-  const Sample& trial = trials_.trial();
-  bool is_bent = false;
-  trial_slope_ = 0;
-  for (std::size_t i = 0; i < direction_.size(); ++i) {
-    const auto [low, high] = walls.room(origin_, i);
-    if (direction_[i] != 0 && trial.x[i] == (direction_[i] < 0 ? low : high)) {
-      is_bent = true;
-    } else if (direction_[i] != 0) {
-      trial_slope_ += (trial.gradient[i] + std::copysign(walls.l1(i), trial.x[i])) * direction_[i];
-    }
-  }
+  const auto [slope, is_bent] = walls.heading(origin_, direction_, trials_.trial());
   const double change = trials_.change();
-  if (is_bent && change < 0) {
-    trial_slope_ = std::min(trial_slope_, 0.0);
-  }
+  trial_slope_ = is_bent && change < 0 ? std::min(slope, 0.0) : slope;
   return {step, change, trial_slope_};
 }
 

@@ -30,7 +30,6 @@ class ObjectiveLine final : Line {
   [[nodiscard]] bool distinct(double step, double other) const override;
   Trial at(double step) override;
 
-  void drop_blocked_moves();
   Trial at_among_walls(double step);
   [[nodiscard]] double first_step() const;
   std::optional<double> attempt_through_noise(Step& rule);

@@ -7,8 +7,10 @@
 
 namespace switchback {
 
-Step::Step(double constant) : schedule_(constant) {
-  detail::require_positive("step", constant);
+Step::Step(double constant) : Step(Scheduled(constant)) {}
+
+Step::Step(Scheduled schedule) : schedule_(std::move(schedule)) {
+  detail::require_positive("step", schedule_.constant().value_or(1));
 }
 
 double Step::scheduled(std::size_t t) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/vectorized.hpp"
+
 namespace switchback::detail {
 
 void Trials::begin_attempt() {
@@ -40,11 +42,14 @@ double Trials::reconcile(double estimate, bool is_still_falling) {
 
 /// The trapezoid rule along the straight way.
 double Trials::change() {
-  double estimate = objective_.walls().penalty_change(origin_.x, trial_.x);
-  for (std::size_t i = 0; i < origin_.x.size(); ++i) {
-    const double move = trial_.x[i] - origin_.x[i];
-    estimate += move == 0 ? 0 : move * (origin_.gradient[i] / 2 + trial_.gradient[i] / 2);
-  }
+  const auto term = [from = View(origin_.x), to = View(trial_.x), before = View(origin_.gradient),
+                     after = View(trial_.gradient)](std::size_t i) {
+    const double move = to[i] - from[i];
+    const double mean_slope = before[i] / 2 + after[i] / 2;
+    return move == 0 ? 0 : move * mean_slope;
+  };
+  const double estimate =
+      sum_elements(origin_.x.size(), term) + objective_.walls().penalty_change(origin_.x, trial_.x);
   return reconcile(estimate, estimate < 0);
 }
 

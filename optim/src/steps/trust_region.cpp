@@ -35,6 +35,7 @@ std::optional<double> TrustRegion::move(const Iterate& at, Landscape& landscape,
       predicted = model.predict(step_);
     }
     const double share = predicted < 0 ? landscape.visit(point_) / predicted : 0;
+    first_share_ = trial == 0 ? share : first_share_;
     if (!(share >= poor)) {
       // Faster after each failure, so that any scale is reached.
       radius = std::ldexp(std::min(radius, length), -2 - trial / 3);

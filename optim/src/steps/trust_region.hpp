@@ -32,10 +32,14 @@ class TrustRegion {
   /// Visits proposals until one lowers the objective, and returns its length.
   std::optional<double> move(const Iterate& at, Landscape& landscape, const Model& model);
 
+  /// What the first proposal of the last move gained, as a share of what was predicted.
+  [[nodiscard]] double first_share() const { return first_share_; }
+
   void state(Archive& archive) { archive("radius", radius_); }
 
  private:
   double radius_ = 0;
+  double first_share_ = 0;
   Vector step_;
   Vector point_;
 };

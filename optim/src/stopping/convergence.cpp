@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/vectorized.hpp"
 #include "stopping/walled_survey.hpp"
 
 namespace switchback::detail {
@@ -63,25 +64,24 @@ std::optional<Stop> Convergence::check(const Sample& here, const Iterate& at, st
   if (tolerance_ == 0) {
     return std::nullopt;
   }
-  measure(here, at);
   if (const double to_go = radii_to_go(here); to_go < demand_) {
-    demand_ = to_go / 4;
-    return confirm(here, at.iteration);
+    return confirm(here, at.iteration, to_go);
   }
   if (idle >= 8 && at.iteration >= next_idle_survey_ && stayed_in_box(at)) {
-    next_idle_survey_ = at.iteration + 8 + at.iteration / 4;
     if (look(here, idle_slack, at.iteration).terrain == Terrain::minimum) {
       return converged("");
     }
+    next_idle_survey_ = at.iteration + 8 + at.iteration / 4;
   }
   return std::nullopt;
 }
 
 /// A box over which the gradient bends is not small for this objective, whatever the size of x. It
 /// shrinks, but only once: a singular minimum, as of x^4, bends at every scale.
-std::optional<Stop> Convergence::confirm(const Sample& here, std::size_t iteration) {
+std::optional<Stop> Convergence::confirm(const Sample& here, std::size_t iteration, double to_go) {
   const Survey found = look(here, slack_, iteration);
   if (found.terrain != Terrain::minimum) {
+    demand_ = to_go / 4;
     return std::nullopt;
   }
   if (slack_ == 1 && found.bend > std::max({1e-4, 100 * tolerance_, 1e6 * objective_.epsilon()})) {
@@ -152,31 +152,24 @@ double Convergence::radius(std::size_t i, double x, double slack) const {
 /// One pass for the scales, and for the curvature s.y / s.s of the last step s and its change of
 /// gradient y.
 void Convergence::measure(const Sample& here, const Iterate& at) {
-  const double* x = at.x.data();
-  const double* previous_x = at.previous_x.data();
-  const double* gradient = at.gradient.data();
-  const double* previous_gradient = at.previous_gradient.data();
-  const double* start = start_.data();
-  double* ranges = ranges_.data();
-  const std::size_t count = at.x.size();
-  double s_dot_y = 0;
-  double s_dot_s = 0;
-  double size = 0;
-  double travel = 0;
-  double stride = 0;
-#pragma omp simd reduction(+ : s_dot_y, s_dot_s) reduction(max : size, travel, stride)
-  for (std::size_t i = 0; i < count; ++i) {
-    const double s = x[i] - previous_x[i];
-    s_dot_y += s * (gradient[i] - previous_gradient[i]);
-    s_dot_s += s * s;
-    size = larger(size, std::abs(x[i]));
-    travel = larger(travel, std::abs(x[i] - start[i]));
-    ranges[i] = larger(ranges[i], std::abs(x[i] - start[i]));
-    stride = larger(stride, std::abs(s));
+  if (tolerance_ == 0) {
+    return;
   }
-  curvatures_[at.iteration % curvatures_.size()] = s_dot_y / s_dot_s;
-  trail_.note(here, stride, travel);
-  set_scales(here, size, travel);
+  const auto visit = [at, start = start_.data(), ranges = ranges_.data()](
+                         std::size_t i, std::size_t lane, auto& totals) {
+    const double s = at.x[i] - at.previous_x[i];
+    const double distance = std::abs(at.x[i] - start[i]);
+    totals[0][lane] += s * (at.gradient[i] - at.previous_gradient[i]);
+    totals[1][lane] += s * s;
+    totals[2][lane] = larger(totals[2][lane], std::abs(at.x[i]));
+    totals[3][lane] = larger(totals[3][lane], distance);
+    totals[4][lane] = larger(totals[4][lane], std::abs(s));
+    ranges[i] = larger(ranges[i], distance);
+  };
+  const auto [s_dot_y, s_dot_s, size, travel, stride] = reduce_elements<5>(at.x.size(), visit);
+  curvatures_[at.iteration % curvatures_.size()] = s_dot_y.sum() / s_dot_s.sum();
+  trail_.note(here, stride.most(), travel.most());
+  set_scales(here, size.most(), travel.most());
 }
 
 void Convergence::set_scales(const Sample& here, double size, double travel) {
@@ -209,7 +202,7 @@ double Convergence::radii_to_go(const Sample& here) const {
 }
 
 bool Convergence::stayed_in_box(const Iterate& at) const {
-  for (std::size_t i = 0; i < at.x.size(); ++i) {
+  for (std::size_t i = 0; i < at.previous_x.size(); ++i) {
     if (std::abs(at.x[i] - at.previous_x[i]) > radius(i, at.x[i], idle_slack)) {
       return false;
     }

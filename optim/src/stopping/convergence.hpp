@@ -18,7 +18,10 @@ class Convergence {
 
   void begin(const Sample& start);
 
-  /// After each step. `idle` counts the steps since the value or the gradient last set a record.
+  /// Once after each step.
+  void measure(const Sample& here, const Iterate& at);
+  /// After that. `idle` counts the steps since the value or the gradient last set a record.
+  /// A budget can end a survey, and a resumed run then asks again: so members change after one.
   std::optional<Stop> check(const Sample& here, const Iterate& at, std::size_t idle);
 
   /// When the run can go no further: `converged` if only rounding stands in the way.
@@ -35,10 +38,9 @@ class Convergence {
 
   [[nodiscard]] double radius(std::size_t i, double x, double slack) const;
   void set_scales(const Sample& here, double size, double travel);
-  void measure(const Sample& here, const Iterate& at);
   [[nodiscard]] double radii_to_go(const Sample& here) const;
   [[nodiscard]] bool stayed_in_box(const Iterate& at) const;
-  std::optional<Stop> confirm(const Sample& here, std::size_t iteration);
+  std::optional<Stop> confirm(const Sample& here, std::size_t iteration, double to_go);
   Survey look(const Sample& here, double slack, std::size_t iteration);
   [[nodiscard]] Stop converged(std::string_view remark) const;
 

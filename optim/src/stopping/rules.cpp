@@ -33,11 +33,9 @@ std::optional<Stop> SmallStep::check(const Iterate& at) const {
   if (at.previous_x.empty()) {
     return std::nullopt;
   }
-  double squared = 0;
-  for (std::size_t i = 0; i < at.x.size(); ++i) {
-    squared += (at.x[i] - at.previous_x[i]) * (at.x[i] - at.previous_x[i]);
-  }
-  return stop_if_small("the step's length", std::sqrt(squared), length);
+  detail::Vector step(at.x.size());
+  detail::add_scaled(at.x, -1, at.previous_x, step);
+  return stop_if_small("the step's length", detail::norm(step), length);
 }
 
 void SmallStep::validate() const {

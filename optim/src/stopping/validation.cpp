@@ -6,33 +6,59 @@
 
 namespace switchback::detail {
 
-Validation::Validation(EarlyStopping options, std::size_t point_size)
-    : options_(std::move(options)) {
+namespace {
+
+bool have_same_form(const Params::Block& one, const Params::Block& other) {
+  return one.name == other.name && one.value.shape() == other.value.shape();
+}
+
+double loss_or_nan(const EarlyStopping& options, View x) {
+  try {
+    return options.loss(x);
+  } catch (const DomainError&) {
+    return std::nan("");
+  }
+}
+
+}  // namespace
+
+Validation::Validation(EarlyStopping options, const Params& start) : options_(std::move(options)) {
   if (!options_) {
     return;
   }
   require(options_.patience().patience > 0, "EarlyStopping: patience", 0, "at least 1");
   require_not_negative("EarlyStopping: least_gain", options_.patience().least_gain);
-  require(options_.point_size() == point_size, "EarlyStopping: the size of its start",
-          static_cast<double>(options_.point_size()),
-          fmt::format("that of the run's start, {}", point_size));
+  const Params& blocks = options_.blocks();
+  if (options_.point_size() != BlockLayout(start.values()).size() ||
+      (blocks.size() > 0 && !std::ranges::equal(blocks, start, have_same_form))) {
+    throw Error(
+        "EarlyStopping: its start differs from the run's in size, or in the names or the order of "
+        "its "
+        "blocks. Pass the same start to both.");
+  }
 }
 
-std::optional<Stop> Validation::check(View x, View natural_x, std::size_t iteration) {
-  const double loss = options_.loss(natural_x);
+void Validation::note(View x, View natural_x, std::size_t iteration) {
+  if (!options_) {
+    return;
+  }
+  const double loss = loss_or_nan(options_, natural_x);
   losses_.push_back(loss);
-  if (loss < best_loss_) {
+  if (loss <= best_loss_ && std::isfinite(loss)) {
     best_loss_ = loss;
     best_iteration_ = iteration;
     best_x_.assign(x.begin(), x.end());
   }
-  const auto [patience, least_gain] = options_.patience();
-  if (loss < last_gain_loss_ - least_gain) {
+  ++since_gain_;
+  if (loss < last_gain_loss_ - options_.patience().least_gain) {
     last_gain_loss_ = loss;
     since_gain_ = 0;
-    return std::nullopt;
   }
-  if (++since_gain_ < patience) {
+}
+
+std::optional<Stop> Validation::check() const {
+  const std::size_t patience = options_.patience().patience;
+  if (!options_ || since_gain_ < patience) {
     return std::nullopt;
   }
   return Stop{Status::stopped,

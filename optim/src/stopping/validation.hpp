@@ -12,12 +12,14 @@ namespace switchback::detail {
 /// Early stopping in one run: the validation losses so far, and the point of the lowest.
 class Validation {
  public:
-  Validation(EarlyStopping options, std::size_t point_size);
+  Validation(EarlyStopping options, const Params& start);
 
   explicit operator bool() const { return static_cast<bool>(options_); }
 
   /// `x` is in the run's coordinates, and `natural_x` in the caller's.
-  std::optional<Stop> check(View x, View natural_x, std::size_t iteration);
+  void note(View x, View natural_x, std::size_t iteration);
+  /// Whether patience has run out.
+  [[nodiscard]] std::optional<Stop> check() const;
 
   [[nodiscard]] const Vector& losses() const { return losses_; }
   /// Empty if no loss was finite.

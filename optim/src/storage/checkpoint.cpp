@@ -41,7 +41,7 @@ Json read_entries(const std::filesystem::path& path) {
   }
   std::string bytes(head_size, '\0');
   file.read(bytes.data(), head_size);
-  if (!file || bytes.find(format) == std::string::npos) {
+  if (!file || !bytes.contains(format)) {
     messages.refuse_as_damaged("it is cut short, or is no checkpoint");
   }
   bytes.resize(std::max<std::size_t>(size, head_size));

@@ -25,6 +25,16 @@ std::error_code write_to_disk(const fs::path& path, std::string_view bytes) {
   return {std::fclose(file) == 0 ? cause : errno, std::generic_category()};
 }
 
+/// So that a link stays a link, even if its file is yet to be made.
+fs::path behind_links(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code ignored;  // writing will meet it again
+  for (int links = 0; links < most_links && fs::is_symlink(path, ignored); ++links) {
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
+
 [[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
   throw Error(fmt::format("cannot write {}: {}. Check the folder, its rights and its free space.",
                           path.string(), reason));
@@ -38,8 +48,9 @@ void replace_file(const fs::path& path, std::string_view bytes) {
   if (fs::exists(old) && !fs::is_regular_file(old)) {
     refuse(path, "it is not a plain file");
   }
-  const fs::path target = fs::exists(old) ? fs::canonical(path) : path;  // a link stays a link
-  const fs::path temporary = fmt::format("{}.{:x}.tmp", target.string(), std::random_device()());
+  const fs::path target = behind_links(path);
+  const fs::path temporary =
+      target.parent_path() / fmt::format(".switchback-{:x}.tmp", std::random_device()());
   error = write_to_disk(temporary, bytes);
   if (!error && fs::exists(old)) {
     fs::permissions(temporary, old.permissions(), error);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cctype>
 #include <switchback/error.hpp>
 #include <switchback/optim/history_csv.hpp>
 #include <switchback/tape/flat.hpp>
@@ -9,10 +10,14 @@ namespace switchback::detail {
 
 namespace {
 
-/// A spreadsheet would run a cell that begins with a sign as a formula.
+/// A spreadsheet may take any other cell for a formula, a number or a date.
+bool starts_like_a_word(std::string_view text) {
+  const auto first = static_cast<unsigned char>(text.empty() ? 'a' : text[0]);
+  return first >= 0x80 || first == '_' || std::isalpha(first) != 0;
+}
+
 std::string text_cell(std::string_view text) {
-  constexpr std::string_view signs = "=+-@\t\r ";
-  std::string cell = !text.empty() && signs.find(text[0]) != std::string_view::npos ? "'" : "";
+  std::string cell = starts_like_a_word(text) ? "" : "'";
   for (const char character : text) {
     cell.append(character == '"' ? 2 : 1, character);
   }

@@ -27,7 +27,7 @@ inline sb::GradientCheck check_slope(const std::function<double(double)>& f, dou
 }
 
 inline bool says(const sb::GradientCheck& result, std::string_view words) {
-  return to_string(result).find(words) != std::string::npos;
+  return to_string(result).contains(words);
 }
 
 inline double sum_of_sines(std::span<const double> x) {

@@ -66,7 +66,7 @@ boost::test_tools::assertion_result is_refused(const fs::path& file, std::string
     return false;
   } catch (const sb::Error& error) {
     const std::string message = error.what();
-    boost::test_tools::assertion_result result(message.find(words) != std::string::npos &&
+    boost::test_tools::assertion_result result(message.contains(words) &&
                                                message.find(file.string()) != std::string::npos);
     result.message() << message;
     return result;

@@ -34,7 +34,7 @@ void expect_fault(std::string marked, std::string_view words, Read read = evalua
   const sb::FormulaError error = fault_in(marked.erase(place, std::string_view("§").size()), read);
   BOOST_TEST_CONTEXT(error.what()) {
     BOOST_TEST(error.offset() == place);
-    BOOST_TEST(std::string_view(error.what()).find(words) != std::string_view::npos, words);
+    BOOST_TEST(std::string_view(error.what()).contains(words), words);
   }
 }
 

@@ -65,7 +65,7 @@ inline Outcome run_switchback(std::vector<std::string> words, const std::string&
 }
 
 inline bool holds(const std::string& text, std::string_view words) {
-  return text.find(words) != std::string::npos;
+  return text.contains(words);
 }
 
 /// The run must end with status 2, print nothing, and have `words` in its message.

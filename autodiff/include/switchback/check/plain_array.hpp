@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <concepts>
 #include <iterator>
+#include <ranges>
 #include <span>
 #include <switchback/tape/argument.hpp>
 #include <type_traits>
@@ -36,6 +37,10 @@ decltype(auto) element_of(A& sequence, std::size_t index) {
 
 template <Sequence A>
 using ElementOf = std::remove_cvref_t<decltype(element_of(std::declval<const A&>(), 0))>;
+
+template <class A>
+concept HoldsDoubles =
+    std::ranges::contiguous_range<A> && std::same_as<std::ranges::range_value_t<A>, double>;
 
 /// Throws ShapeError unless a row of a nested sequence is like the first.
 void require_even_rows(const Shape& first, const Shape& row);
@@ -86,6 +91,8 @@ void read_elements(const A& array, std::span<double> flat) {
     const auto& plain = array.eval();
     auto next = flat.begin();
     for_each_cell(array, [&](auto row, auto column) { *next++ = plain.coeff(row, column); });
+  } else if constexpr (HoldsDoubles<A>) {
+    std::copy_n(std::ranges::data(array), flat.size(), flat.begin());
   } else if constexpr (Number<A>) {
     flat[0] = static_cast<double>(array);
   } else {
@@ -105,8 +112,10 @@ void write_elements(std::span<const double> flat, A& array) {
   } else if constexpr (EigenArray<A>) {
     auto next = flat.begin();
     for_each_cell(array, [&](auto row, auto column) {
-      array(row, column) = static_cast<typename A::Scalar>(*next++);
+      array(row, column) = static_cast<A::Scalar>(*next++);
     });
+  } else if constexpr (HoldsDoubles<A>) {
+    std::ranges::copy(flat, std::ranges::data(array));
   } else if constexpr (Number<A>) {
     array = static_cast<A>(flat[0]);
   } else {

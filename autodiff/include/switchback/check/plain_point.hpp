@@ -111,7 +111,7 @@ decltype(auto) as_passed(PlainResultFor<X>& copy) {
   } else if constexpr (Borrowed<X>) {
     return std::span<ElementOf<X>, decltype(std::span(std::declval<X&>()))::extent>(copy);
   } else {
-    return (copy);
+    return copy;
   }
 }
 
@@ -174,8 +174,7 @@ class Plain {
   /// to its elements.
   template <class F, class... More>
   auto call_with_output(F& function, std::span<const double> x, const More&... more) {
-    zeros_.resize(layout_.size());
-    write(zeros_, output_);
+    clear_output();
     if constexpr (TakesPoint<F, X, const More..., Passed<X>>) {
       return call(function, x, more..., as_passed<X>(output_));
     } else if constexpr (TakesPoint<F, X, const More..., Owned*>) {
@@ -201,6 +200,16 @@ class Plain {
  private:
   [[nodiscard]] const Shape& shape() const { return layout_.blocks()[0].shape; }
 
+  void clear_output() {
+    if constexpr (std::ranges::output_range<Owned, double>) {
+      if (shape_of(output_) == shape()) {
+        std::ranges::fill(output_, 0);
+        return;
+      }
+    }
+    write(std::vector<double>(layout_.size()), output_);
+  }
+
   void write(std::span<const double> flat, Owned& point) const {
     if constexpr (OwnType<X>) {
       point = Argument<X>::result(like_, layout_.split(flat));
@@ -217,7 +226,6 @@ class Plain {
   Owned output_;
   Params blocks_;
   BlockLayout layout_;
-  std::vector<double> zeros_;
 };
 
 }  // namespace detail

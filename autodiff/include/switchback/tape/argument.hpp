@@ -27,7 +27,7 @@ template <class X>
 concept Point = requires { typename Argument<X>::Seen; };
 
 template <Point X>
-using ResultFor = typename Argument<X>::Result;
+using ResultFor = Argument<X>::Result;
 
 namespace detail {
 
@@ -71,11 +71,17 @@ struct Argument<Tensor> : detail::OneBlock<Tensor> {
 
 template <XtensorExpression X>
 struct Argument<X> : detail::OneBlock<X> {
-  using Result = typename detail::ContainerFor<X>::type;
+  using Result = detail::ContainerFor<X>::type;
   using Value = double;
 
-  static Result result(const X& /*like*/, const std::vector<Tensor>& blocks) {
-    return Result(blocks[0].template array<typename Result::value_type>());
+  static Result result(const X& like, const std::vector<Tensor>& blocks) {
+    if constexpr (std::same_as<X, Result> && detail::owns_rows<X>) {
+      Result array = Result::from_shape(like.shape());
+      detail::copy_elements(blocks[0], array.data());
+      return array;
+    } else {
+      return Result(blocks[0].template array<typename Result::value_type>());
+    }
   }
   static double value(const Tensor& value) { return value.item(); }
 };
@@ -100,7 +106,7 @@ template <class T>
 struct Argument<std::vector<T>> : detail::OneBlock<std::vector<T>> {
   using Seen = std::vector<Scalar>;
   using Result = std::vector<T>;
-  using Value = typename Argument<T>::Value;
+  using Value = Argument<T>::Value;
 
   static std::vector<Tensor> blocks(const Result& point) {
     return {stack(Seen(point.begin(), point.end()))};
@@ -120,7 +126,7 @@ template <class T, std::size_t Size>
 struct Argument<std::array<T, Size>> : detail::OneBlock<std::array<T, Size>> {
   using Seen = std::array<Scalar, Size>;
   using Result = std::array<T, Size>;
-  using Value = typename Argument<T>::Value;
+  using Value = Argument<T>::Value;
 
   static std::vector<Tensor> blocks(const Result& point) {
     return {stack(std::vector<Scalar>(point.begin(), point.end()))};

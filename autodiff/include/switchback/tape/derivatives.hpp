@@ -92,7 +92,7 @@ auto jacobian(F&& function, const X& x) {
 /// H v, without forming the Hessian H.
 template <Point X, ObjectiveOf<X> F, Point V>
 ResultFor<X> hvp(F&& objective, const X& x, const V& v) {
-  using Seen = typename Argument<X>::Seen;
+  using Seen = Argument<X>::Seen;
   constexpr bool sees_tensors = std::same_as<Seen, Tensor> || std::same_as<Seen, Params>;
   constexpr auto product = sees_tensors ? detail::hvp : detail::hvp_of_scalars;
   return Argument<X>::result(x, product(detail::on_blocks(objective, x), Argument<X>::blocks(x),

@@ -14,14 +14,14 @@ concept ObjectiveOf = Point<X> && std::is_invocable_r_v<Tensor, F&, typename Arg
 
 template <Point X>
 struct ValueAndGradient {
-  typename Argument<X>::Value value;
+  Argument<X>::Value value;
   ResultFor<X> gradient;
 };
 
 namespace detail {
 
 template <Point X, ObjectiveOf<X> F>
-Tensor call_objective(F& objective, const X& like, std::vector<Tensor> blocks) {
+Tensor call_objective(F& objective, const X& like, std::vector<Tensor>&& blocks) {
   auto argument = Argument<X>::seen(like, std::move(blocks));
   return objective(argument);
 }

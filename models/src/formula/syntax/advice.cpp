@@ -77,7 +77,7 @@ std::string why_no_token(std::string_view text) {
   }
   std::string_view advice = "A name that holds it goes in `backquotes`.";
   for (const Habit& habit : foreign_characters) {
-    if (habit.typed.find(character) != std::string_view::npos) {
+    if (habit.typed.contains(character)) {
       advice = habit.advice;
     }
   }

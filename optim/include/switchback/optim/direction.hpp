@@ -33,6 +33,15 @@ concept Mover = requires(D& rule, const Iterate& at, Landscape& landscape) {
   { rule.move(at, landscape) } -> std::convertible_to<std::optional<double>>;
 };
 
+namespace detail {
+
+template <class D>
+concept Advances = requires(D& rule, const Iterate& at, double step, std::span<double> next) {
+  rule.advance(at, step, next);
+};
+
+}  // namespace detail
+
 /// Holds any Direction or Mover.
 class AnyDirection {
  public:
@@ -78,7 +87,7 @@ class AnyDirection {
     }
 
     void advance(const Iterate& at, double step, std::span<double> next) override {
-      if constexpr (requires { rule_.advance(at, step, next); }) {
+      if constexpr (detail::Advances<D>) {
         rule_.advance(at, step, next);
       } else {
         direction(at, next);
@@ -97,7 +106,9 @@ class AnyDirection {
     }
 
     void state(Archive& archive) override {
-      detail::keep_state(rule_, Direction<const D> || Mover<const D>, "direction", archive);
+      constexpr bool is_const = (Mover<D> ? Mover<const D> : Direction<const D>) &&
+                                detail::Advances<D> == detail::Advances<const D>;
+      detail::keep_state(rule_, is_const, "direction", archive);
     }
 
    private:

@@ -28,6 +28,7 @@ Params blocks_of_result(const X& x) {
 template <class X>
 std::string history_csv(const Result<X>& result) {
   std::vector<Snapshot<Params>> history;
+  history.reserve(result.history.size());
   for (const auto& [x, value, largest_gradient, step] : result.history) {
     history.push_back({detail::blocks_of_result(x), value, largest_gradient, step});
   }

@@ -13,7 +13,7 @@ class Landscape {
 
   /// Evaluates the objective at x, which must be within the bounds. Returns the change from the
   /// origin, taken from the slopes where it drowns in rounding, and infinite where the objective is
-  /// not finite or not defined. The Iterate's previous point is gone after the first visit.
+  /// not finite or not defined.
   virtual double visit(std::span<const double> x) = 0;
   /// The gradient at the origin and at the last visit, as if there were no bounds and no L1
   /// penalty.

@@ -30,6 +30,7 @@ class Optimizer {
   bool step() { return session_.step(); }
 
   [[nodiscard]] Found x() const { return restore_(progress().x); }
+  /// Valid until the next `step` or `load`.
   [[nodiscard]] const Progress& progress() const { return session_.progress(); }
 
   /// How the run ended. Until it has, the status is `stopped`.

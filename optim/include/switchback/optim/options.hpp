@@ -32,7 +32,7 @@ struct Clipping {
 };
 
 /// Saves the run to `path` at its start and end, and between steps. If that file exists, the run
-/// resumes from it.
+/// resumes from it. A run that stalls or diverges leaves the file from before that.
 struct Checkpointing {
   std::filesystem::path path{};
   double every_seconds = 60;

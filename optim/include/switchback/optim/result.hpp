@@ -31,7 +31,8 @@ struct Summary {
   std::vector<double> epoch_losses{};
   /// With `wrong_gradient`: the check that failed.
   std::optional<GradientCheck> gradient_check{};
-  /// With early stopping: the validation loss at the start, and after each epoch or step.
+  /// With early stopping: the validation loss at the start, after each epoch or step, and at the
+  /// last point.
   std::vector<double> validation_losses{};
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }

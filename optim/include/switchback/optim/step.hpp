@@ -52,9 +52,10 @@ concept LineSearch = requires(S& rule, Line& line) {
 class Step {
  public:
   Step(double constant);
+  Step(Scheduled schedule);
 
   template <Schedule S>
-  Step(S schedule) : schedule_(std::move(schedule)) {}
+  Step(S schedule) : Step(Scheduled(std::move(schedule))) {}
 
   template <class S>
     requires(!std::same_as<S, Step> && LineSearch<S>)

@@ -11,7 +11,8 @@
 namespace switchback {
 
 /// `check(at)` returns a Stop to end the run. It is asked at the start and after each step; in a
-/// mini-batch run, after each epoch, with that epoch's loss as the value.
+/// mini-batch run, after each epoch, with that epoch's loss as the value. A run that resumes where
+/// a rule ended it asks there again.
 template <class R>
 concept StoppingRule = requires(R& rule, const Iterate& at) {
   { rule.check(at) } -> std::convertible_to<std::optional<Stop>>;

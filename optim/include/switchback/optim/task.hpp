@@ -64,7 +64,7 @@ auto lasting(const X& point) {
 
 /// With their constraints.
 template <class X>
-Params start_blocks(const X& start, Params blocks) {
+Params start_blocks(const X& start, const Params& blocks) {
   if constexpr (std::same_as<X, Params>) {
     return start;
   } else {
@@ -76,7 +76,7 @@ template <class F, Point X>
   requires(!ByHand<F>)
 Task<ResultFor<X>> make_task(Goal goal, F&& objective, const X& start) {
   using Like = decltype(lasting(start));
-  using Seen = typename Argument<X>::Seen;
+  using Seen = Argument<X>::Seen;
   Problem problem{.start = start_blocks(start, named_blocks(start)),
                   .goal = goal,
                   .examples = examples_of(objective),
@@ -136,8 +136,7 @@ Result<Found> in_callers_type(FlatResult found,
 
 /// The type of the minimizer of F from a start of type X.
 template <class F, class X>
-using FoundFor =
-    typename decltype(make_task(Goal::minimum, std::declval<F>(), std::declval<const X&>())
-                          .restore)::result_type;
+using FoundFor = decltype(make_task(Goal::minimum, std::declval<F>(), std::declval<const X&>())
+                              .restore)::result_type;
 
 }  // namespace switchback::detail

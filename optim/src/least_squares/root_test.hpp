@@ -1,0 +1,19 @@
+// Whether a minimum of |e| is a root.
+#pragma once
+
+#include "least_squares/residual_function.hpp"
+#include "objective/budget.hpp"
+
+namespace switchback::detail {
+
+/// Looks for a point close to `minimum` where each equation is 0 to within its own rounding. Both
+/// points are in the caller's coordinates. It counts its calls in `evaluations`, and throws
+/// BudgetSpent in place of going over the `budget`.
+std::optional<Vector> root_near(const ResidualProblem& problem, View minimum,
+                                const Options& options, const Budget& budget,
+                                std::size_t& evaluations);
+
+/// The problem from another start, at or very near x.
+ResidualProblem restarted_at(ResidualProblem problem, View x);
+
+}  // namespace switchback::detail
