@@ -220,7 +220,8 @@ Survey Convergence::look(const Sample& here, double slack, std::size_t iteration
   Survey found = (objective_.walls().exist() ? survey_within_walls : survey)(
       objective_, here, start_, radii, iteration / 8);
   if (found.terrain == Terrain::minimum &&
-      trail_.faded(here, radii, found.swing, objective_.epsilon())) {
+      (trail_.faded(here, radii, found.swing, objective_.epsilon()) ||
+       trail_.still_falls(found.swing))) {
     found.terrain = Terrain::plateau;
   }
   return found;

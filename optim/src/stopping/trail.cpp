@@ -4,6 +4,19 @@
 
 namespace switchback::detail {
 
+namespace {
+
+constexpr std::size_t marks = 3;
+
+void remember(Vector& latest, double number) {
+  if (latest.size() == marks) {
+    latest.erase(latest.begin());
+  }
+  latest.push_back(number);
+}
+
+}  // namespace
+
 void Trail::note(const Sample& here, double stride, double travel) {
   steepest_ = std::max(steepest_, here.largest_gradient);
   const double stretch = travel / 50;
@@ -18,6 +31,8 @@ void Trail::note(const Sample& here, double stride, double travel) {
     reach_ = 0;
     std::swap(older_, newer_);
     newer_ = here;
+    remember(travels_, travel);
+    remember(values_, here.value);
   }
 }
 
@@ -42,7 +57,23 @@ bool Trail::faded(const Sample& here, View radii, View swing, double epsilon) co
   return along < 64 * epsilon * across;
 }
 
+bool Trail::still_falls(View swing) const {
+  if (travels_.size() < marks || !std::ranges::is_sorted(travels_)) {
+    return false;
+  }
+  const auto rate = [&](std::size_t i) {
+    return (values_[i] - values_[i + 1]) / (travels_[i + 1] - travels_[i]);
+  };
+  // An asymptote like 1 / x slows down only so much.
+  const double slowest = 0.9 * std::pow(travels_[0] / travels_[2], 2);
+  const bool is_even = rate(1) > std::max(slowest, 0.7) * rate(0) && rate(1) < 1.05 * rate(0);
+  return is_even && rate(1) < 1e-6 * largest(swing);
+}
+
 void Trail::state(Archive archive) {
+  archive("travels", travels_);
+  archive("values", values_);
+  archive.require(travels_.size() == values_.size() && values_.size() <= marks, "values");
   archive("steepest", steepest_);
   archive("reach", reach_);
   for (auto [name, sample] : {std::pair("older", &older_), std::pair("newer", &newer_)}) {

@@ -19,11 +19,17 @@ class Trail {
   /// it, which is the gradient's `swing` over the `radii`.
   [[nodiscard]] bool faded(const Sample& here, View radii, View swing, double epsilon) const;
 
+  /// Whether the run was still coming down at an even rate, along a valley too faint for a survey
+  /// to see beside the `swing` across it. Toward a minimum the rate would have fallen.
+  [[nodiscard]] bool still_falls(View swing) const;
+
   void state(Archive archive);
 
  private:
   double steepest_ = 0;
   double reach_ = 0;  ///< a bound on the distance from `newer_`, which spares most passes over x
+  Vector travels_;    ///< at the ends of the last stretches, oldest first
+  Vector values_;
   std::optional<Sample> older_;
   std::optional<Sample> newer_;
 };

@@ -81,4 +81,31 @@ BOOST_AUTO_TEST_CASE(distant_starts_give_no_false_convergence) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_valley_that_falls_for_ever_has_no_minimum) {
+  // Beale's function sinks toward 0.452 as x goes to minus infinity.
+  const mgh::Problem beale = mgh::problems()[4];
+  const auto f = [&](const mgh::Scalars& x) { return beale.sum_of_squares(x); };
+  const auto check = [](const auto& fit) {
+    BOOST_TEST((!fit.converged() || fit.value < 1e-10), fit);
+  };
+  for (const mgh::Vector& start :
+       std::vector<mgh::Vector>{{10, 10}, {100, 100}, {-10, 1.1}, {-3, 2}}) {
+    check(sb::least_squares(beale.residuals, start));
+    for (const sb::Method& method : std::vector<sb::Method>{sb::LBFGS{}, sb::BFGS{}, sb::NewtonCG{},
+                                                            sb::ConjugateGradient{}}) {
+      check(sb::minimize(f, start, method));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(least_squares_parts_terms_that_start_alike) {
+  const auto residuals = [](const mgh::Scalars& p) {
+    return mgh::each(20, [&](double t) {
+      return p[0] * exp(-p[1] * t) + p[2] * exp(-p[3] * t) -
+             (2 * std::exp(-t / 10) + 5 * std::exp(-t));
+    });
+  };
+  BOOST_TEST(sb::least_squares(residuals, mgh::Vector{1, 1, 1, 1}).value < 1e-15);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
