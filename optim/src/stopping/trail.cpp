@@ -6,7 +6,9 @@ namespace switchback::detail {
 
 namespace {
 
-constexpr std::size_t marks = 3;
+/// The stretches that one rate of descent is taken over, so that a zigzag averages out.
+constexpr std::size_t span = 4;
+constexpr std::size_t marks = 2 * span + 1;
 
 void remember(Vector& latest, double number) {
   if (latest.size() == marks) {
@@ -61,13 +63,13 @@ bool Trail::still_falls(View swing) const {
   if (travels_.size() < marks || !std::ranges::is_sorted(travels_)) {
     return false;
   }
-  const auto rate = [&](std::size_t i) {
-    return (values_[i] - values_[i + 1]) / (travels_[i + 1] - travels_[i]);
+  const auto rate_from = [&](std::size_t i) {
+    return (values_[i] - values_[i + span]) / (travels_[i + span] - travels_[i]);
   };
-  // An asymptote like 1 / x slows down only so much.
-  const double slowest = 0.9 * std::pow(travels_[0] / travels_[2], 2);
-  const bool is_even = rate(1) > std::max(slowest, 0.7) * rate(0) && rate(1) < 1.05 * rate(0);
-  return is_even && rate(1) < 1e-6 * largest(swing);
+  const double earlier = rate_from(0);
+  const double later = rate_from(span);
+  // On the way into a quadratic minimum the ratio is about 0.4, and along 1 / x about 0.85.
+  return later > 0.6 * earlier && later < 1.2 * earlier && later < 1e-6 * largest(swing);
 }
 
 void Trail::state(Archive archive) {
