@@ -20,7 +20,7 @@ Tensor rows_tensor(std::span<const std::int64_t> rows) {
 
 Tensor all_rows(std::size_t examples) {
   return Tensor::generate<std::int64_t>({examples}, [](std::span<std::int64_t> elements) {
-    std::iota(elements.begin(), elements.end(), std::int64_t{0});
+    std::ranges::iota(elements, std::int64_t{0});
   });
 }
 

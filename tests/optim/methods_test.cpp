@@ -137,7 +137,7 @@ BOOST_AUTO_TEST_CASE(momentum_keeps_the_step_inside_the_velocity) {
 
 BOOST_AUTO_TEST_CASE(lbfgs_follows_the_bfgs_update_of_its_latest_steps) {
   Vector weights(4103);  // more than two tiles
-  std::iota(weights.begin(), weights.end(), 1);
+  std::ranges::iota(weights, 1);
   const Problem task = bowl(weights, Vector(weights.size(), 1));
   const auto history =
       run(task, sb::LBFGS{.memory = 3}, {.max_iterations = 9, .history = true}).history;

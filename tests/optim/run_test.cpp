@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(nan_is_noticed_in_every_element_of_the_gradient) {
     };
     const auto result = run(problem(f, Vector(19)), sb::LBFGS{});
     BOOST_TEST(result.status == sb::Status::non_finite_start);
-    BOOST_TEST(result.reason.find(fmt::format("element {} ", bad)) != std::string::npos);
+    BOOST_TEST(result.reason.contains(fmt::format("element {} ", bad)));
   }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <boost/program_options/value_semantic.hpp>
+#include <filesystem>
 #include <optional>
 #include <switchback/optim.hpp>
 
@@ -25,6 +26,13 @@ double number_or_zero(const po::variables_map& given, const std::string& name) {
 }
 
 /// What the arguments ask for.
+void require_folder_of(const std::filesystem::path& history) {
+  if (history.has_parent_path() && !std::filesystem::is_directory(history.parent_path())) {
+    throw po::error(fmt::format("--history: there is no folder {}. Make it, or give another path.",
+                                history.parent_path().string()));
+  }
+}
+
 struct Job {
   explicit Job(const po::variables_map& given)
       : formula(read_formula(given, "FORMULA")),
@@ -38,8 +46,14 @@ struct Job {
     if (method && (solves || loss)) {
       throw po::error("--solve and --loss work with --optimizer lm alone.");
     }
-    if (!method && (goal == sb::Goal::maximum || (solves && loss))) {
-      throw po::error("lm cannot --maximize, and --solve takes no --loss. Leave one out.");
+    if (!method && goal == sb::Goal::maximum) {
+      throw po::error("lm minimizes squares, so it cannot --maximize. Choose another optimizer.");
+    }
+    if (solves && loss) {
+      throw po::error("--solve takes no --loss. Leave one out.");
+    }
+    if (options.history) {
+      require_folder_of(given["history"].as<std::string>());
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <switchback/ops/linalg.hpp>
 #include <switchback/ops/random.hpp>
 #include <switchback/optim/classify.hpp>
@@ -169,11 +170,25 @@ class Classifier {
       }
     }
     spectrum.compare_with(free_part(rounded_hessian_));
+    if (largest(slopes) < objective_.smallest(free_[0])) {
+      spectrum.compare_with(free_part(hessian_at(moved(step_lost_to_underflow(spectrum), 1))));
+    }
     spectrum.compare_with(free_part(hessian_at(moved(step, 1))));
     rising_ += spectrum.positive();
     falling_ += spectrum.negative();
     const Finding finding = by_signs(spectrum.zero());
     return finding.kind == PointKind::inconclusive || is_smooth() ? finding : at_kink();
+  }
+
+  /// Newton's step for the largest gradient that would pass for 0.
+  [[nodiscard]] Vector step_lost_to_underflow(const Spectrum& spectrum) const {
+    const Vector free_step =
+        spectrum.newton_step(Vector(free_.size(), objective_.smallest(free_[0])));
+    Vector step(size());
+    for (const auto [i, move] : std::views::zip(free_, free_step)) {
+      step[i] = std::clamp(move, -reach(i), reach(i));
+    }
+    return step;
   }
 
   [[nodiscard]] Finding by_signs(std::size_t flat) const {

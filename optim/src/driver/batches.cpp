@@ -36,7 +36,7 @@ void Batches::order_epoch(std::size_t epoch) {
   Random random(seed_ + epoch * epoch_stride);
   ordered_epoch_ = epoch;
   if (sampling_ == Sampling::shuffled) {
-    std::iota(order_.begin(), order_.end(), std::int64_t{0});
+    std::ranges::iota(order_, std::int64_t{0});
     random.shuffle(order_);
     return;
   }

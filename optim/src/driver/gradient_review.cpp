@@ -33,7 +33,7 @@ class Review {
       : problem_(problem),
         walls_(bounds_in_force(problem.start, bounds), {}, problem.start),
         rows_(std::min(problem.examples, batch_size)) {
-    std::iota(rows_.begin(), rows_.end(), std::int64_t{0});
+    std::ranges::iota(rows_, std::int64_t{0});
   }
 
   [[nodiscard]] Subject at(Vector x) const {

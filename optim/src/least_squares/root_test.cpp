@@ -65,18 +65,20 @@ class RootTest {
     }
   }
 
-  std::optional<Vector> run() {
+  std::optional<Vector> run(Footing footing) {
     std::optional<Equations> best = evaluate(centre_);
     if (!best) {
       return std::nullopt;
     }
     noise_.assign(best->values.size(), 0);
-    refine(*best);
+    refine(*best, 1);
+    refine(*best, 0.4);  // a whole step overshoots a root like that of cbrt(x)
     if (excess(*best) > 1) {
       measure_noise(*best);
-      refine(*best);
+      refine(*best, 1);
     }
-    return excess(*best) <= 1 ? std::optional(function_.natural(best->x)) : std::nullopt;
+    const bool is_root = excess(*best) <= 1 && (footing == Footing::minimum || is_crossed(*best));
+    return is_root ? std::optional(function_.natural(best->x)) : std::nullopt;
   }
 
  private:
@@ -107,7 +109,9 @@ class RootTest {
   [[nodiscard]] double excess(const Equations& at) const {
     Vector rounding(at.x.size());
     for (std::size_t j = 0; j < rounding.size(); ++j) {
-      rounding[j] = std::max(epsilons_[j] * std::abs(at.x[j]), negligible * units_[j]);
+      // A slope tells nothing of a distance beyond 0, where that of sqrt(x) has no bound.
+      const double size = std::abs(at.x[j]);
+      rounding[j] = std::max(epsilons_[j] * size, std::min(negligible * units_[j], size));
     }
     double most = 0;
     for (std::size_t i = 0; i < at.values.size(); ++i) {
@@ -119,12 +123,36 @@ class RootTest {
     return most;
   }
 
-  /// Takes Newton's steps while they help.
-  void refine(Equations& best) {
+  /// Whether each equation changes sign, or its domain ends, as some element moves within its
+  /// reach. One that has only faded to 0 does neither.
+  bool is_crossed(const Equations& at) {
+    std::vector<bool> crossed(at.values.size());
+    for (std::size_t j = 0; j < at.x.size(); ++j) {
+      const std::optional<Equations> below = evaluate_moved(at.x, j, -reach_[j]);
+      const std::optional<Equations> above = evaluate_moved(at.x, j, reach_[j]);
+      for (std::size_t i = 0; i < crossed.size(); ++i) {
+        const double one = below ? below->values[i] : above ? -above->values[i] : 0;
+        const double other = above ? above->values[i] : -one;
+        crossed[i] = crossed[i] || (std::min(one, other) < 0 && std::max(one, other) > 0);
+      }
+      if (std::ranges::all_of(crossed, std::identity())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  std::optional<Equations> evaluate_moved(Vector x, std::size_t element, double move) {
+    x[element] += move;
+    return evaluate(std::move(x));
+  }
+
+  /// Takes that `share` of Newton's steps while they help.
+  void refine(Equations& best, double share) {
     std::optional<Equations> at = best;
     int idle = 0;
     for (int step = 0; step < most_steps && idle < most_idle_steps && excess(best) > 1; ++step) {
-      const Vector next = newton_point(*at);
+      const Vector next = newton_point(*at, share);
       at = is_in_reach(next) ? evaluate(next) : std::nullopt;
       if (!at) {
         return;
@@ -138,7 +166,7 @@ class RootTest {
   }
 
   /// Each equation is divided by its swing, so that all count alike.
-  [[nodiscard]] Vector newton_point(const Equations& at) const {
+  [[nodiscard]] Vector newton_point(const Equations& at, double share) const {
     const std::size_t size = at.x.size();
     const auto fill = [&](std::size_t first, Matrix& tile) {
       for (std::size_t i = 0; i < tile.rows(); ++i) {
@@ -150,7 +178,7 @@ class RootTest {
       }
     };
     Vector point = shortest_best_step(triangular_factor(at.values.size(), size + 1, fill));
-    add_scaled(point, 1, at.x, point);
+    add_scaled(at.x, share, point, point);
     return point;
   }
 
@@ -213,10 +241,10 @@ class RootTest {
 
 }  // namespace
 
-std::optional<Vector> root_near(const ResidualProblem& problem, View minimum,
+std::optional<Vector> root_near(const ResidualProblem& problem, View minimum, Footing footing,
                                 const Options& options, const Budget& budget,
                                 std::size_t& evaluations) {
-  return RootTest(problem, minimum, options, budget, evaluations).run();
+  return RootTest(problem, minimum, options, budget, evaluations).run(footing);
 }
 
 /// Rounding can leave x on the edge of a constraint, where no run can start. Every constraint is

@@ -98,11 +98,16 @@ class RootSearch {
 
  private:
   void judge() {
-    if (!found_.converged()) {
+    if (!found_.converged() && found_.status != Status::stalled) {
       return;
     }
+    const Footing footing = found_.converged() ? Footing::minimum : Footing::dead_end;
     try {
-      conclude(root_near(problem_, found_.x, options_, budget_, found_.evaluations));
+      std::optional<Vector> root =
+          root_near(problem_, found_.x, footing, options_, budget_, found_.evaluations);
+      if (root || footing == Footing::minimum) {
+        conclude(std::move(root));
+      }
     } catch (BudgetSpent& spent) {
       found_.status = spent.stop.status;
       found_.reason = std::move(spent.stop.reason);
@@ -119,6 +124,7 @@ class RootSearch {
           norm(left.elements<double>()));
       return;
     }
+    found_.status = Status::converged;
     found_.reason = "each equation is 0 to within its rounding";
     if (*root != found_.x) {
       found_.x = std::move(*root);

@@ -149,7 +149,7 @@ bool Objective::representable(View x) const {
 Rows Objective::all_rows() {
   if (all_rows_.size() != examples_) {
     all_rows_.resize(examples_);
-    std::iota(all_rows_.begin(), all_rows_.end(), std::int64_t{0});
+    std::ranges::iota(all_rows_, std::int64_t{0});
   }
   return all_rows_;
 }

@@ -28,6 +28,11 @@ std::string stall_reason(Terrain terrain, Goal goal) {
       return fmt::format(
           "the gradient vanishes at a saddle or a {}; start from a slightly different point",
           down ? "maximum" : "minimum");
+    case Terrain::incline:
+      return fmt::format(
+          "the slope here is lost in rounding, but the objective {} further out, as at an "
+          "inflection or along a faint valley; start elsewhere, or centre and scale the data",
+          down ? "falls" : "rises");
     case Terrain::plateau:
       return fmt::format(
           "the objective is flat here to within rounding, and may have no {}; start elsewhere "
@@ -101,12 +106,19 @@ Stop Convergence::at_dead_end(const Sample& here, std::size_t iteration) {
   }
   Terrain terrain = Terrain::slope;
   for (const double slack : {1.0, 32.0, 1024.0}) {
-    terrain = look(here, slack, iteration).terrain;
-    if (terrain == Terrain::undefined && slack == 1) {
-      terrain = look(here, 1e-4, iteration).terrain;
+    Terrain found = look(here, slack, iteration).terrain;
+    if (found == Terrain::undefined && slack == 1) {
+      found = look(here, 1e-4, iteration).terrain;
     }
-    if (terrain == Terrain::minimum) {
+    if (found == Terrain::minimum) {
       return converged(slack > 1 ? "; rounding allows no closer" : "");
+    }
+    if (found == Terrain::pole) {
+      return {Status::diverged, "the objective has a pole here, where it has no bound"};
+    }
+    terrain = found == Terrain::undefined && slack > 1 ? terrain : found;
+    if (terrain == Terrain::incline) {
+      break;
     }
   }
   return {Status::stalled, stall_reason(terrain, objective_.goal())};
@@ -137,8 +149,9 @@ double Convergence::radius(std::size_t i, double x, double slack) const {
   const double range = std::max(slack, 1.0) * ranges_[i];
   const double travel = std::min(range, scales_.travel);
   const double share = std::max(1e-4, 1e5 * epsilon);
-  const double least_size =
-      std::max(share * std::min(range, scales_.size), 1e-6 * std::max(slack, 1.0) * travel);
+  // Only a run that is stuck may be excused by how far it has come.
+  const double speck = slack > 1 ? 1e-6 * slack * travel : std::min(1e-6 * travel, 1.0);
+  const double least_size = std::max(share * std::min(range, scales_.size), speck);
   const double size = std::min(std::max(std::abs(x), least_size), travel);
   const double tolerance = std::max(tolerance_, 200 * epsilon);
   const double relative = std::min(slack * tolerance, std::max(tolerance, 3e-4));
@@ -220,8 +233,7 @@ Survey Convergence::look(const Sample& here, double slack, std::size_t iteration
   Survey found = (objective_.walls().exist() ? survey_within_walls : survey)(
       objective_, here, start_, radii, iteration / 8);
   if (found.terrain == Terrain::minimum &&
-      (trail_.faded(here, radii, found.swing, objective_.epsilon()) ||
-       trail_.still_falls(found.swing))) {
+      (trail_.faded(here, radii, found, objective_.epsilon()) || trail_.still_falls(found.swing))) {
     found.terrain = Terrain::plateau;
   }
   return found;

@@ -24,19 +24,19 @@ class RimSearch {
 
   /// Elements may have rims of their own, so those that have shown one drop out, and the rest go
   /// on.
-  bool run() {
+  Rim run() {
     for (int rims = 0; rims < most_rims; ++rims) {
-      if (is_flat_at(1)) {
-        return rims > 0;
+      if (is_flat_at(1) || !probe_.finite()) {
+        return rims > 0 ? Rim::rises : Rim::none;
       }
       if (!rises_at_first_rim()) {
-        return false;
+        return Rim::fades;
       }
       for (std::size_t i = 0; i < way_.size(); ++i) {
         way_[i] = probe_.gradient[i] == 0 ? way_[i] : 0;
       }
     }
-    return true;
+    return Rim::rises;
   }
 
  private:
@@ -56,7 +56,7 @@ class RimSearch {
   }
 
   /// The fraction of the way that is flat, to well within the margin.
-  std::optional<double> find_rim() {
+  std::optional<double> flat_fraction() {
     double flat = 0;
     double sloped = 1;
     for (int count = 0; count < most_halvings; ++count) {
@@ -71,7 +71,7 @@ class RimSearch {
 
   /// Leaves the probe just beyond that rim.
   bool rises_at_first_rim() {
-    const std::optional<double> rim = find_rim();
+    const std::optional<double> rim = flat_fraction();
     if (!rim) {
       return false;
     }
@@ -92,7 +92,7 @@ class RimSearch {
 
 }  // namespace
 
-bool rises_at_rim(Objective& objective, const Sample& centre, Vector outside) {
+Rim find_rim(Objective& objective, const Sample& centre, Vector outside) {
   return RimSearch(objective, centre, std::move(outside)).run();
 }
 

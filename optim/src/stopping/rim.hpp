@@ -1,12 +1,20 @@
 #pragma once
 
+#include <cstdint>
+
 #include "objective/objective.hpp"
 
 namespace switchback::detail {
 
-/// Whether the flat region around `centre` is a floor, such as a hinge loss has, and not a slope
-/// that rounding has erased. Looks at its rim on the way to `outside`, which differs from the
-/// centre only in elements that are flat.
-bool rises_at_rim(Objective& objective, const Sample& centre, Vector outside);
+/// How a flat region ends.
+enum class Rim : std::uint8_t {
+  none,
+  rises,  ///< it is a floor, such as a hinge loss has
+  fades,  ///< it is a slope that rounding has erased
+};
+
+/// Looks for the rim of the flat region around `centre` on the way to `outside`, which differs from
+/// the centre only in elements that are flat.
+Rim find_rim(Objective& objective, const Sample& centre, Vector outside);
 
 }  // namespace switchback::detail

@@ -6,10 +6,13 @@
 #include "stopping/survey.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <switchback/ops/random.hpp>
 
+#include "stopping/far_look.hpp"
 #include "stopping/hull.hpp"
 #include "stopping/rim.hpp"
+#include "stopping/soundings.hpp"
 
 namespace switchback::detail {
 
@@ -32,6 +35,7 @@ class Surveyor {
         centre_(centre),
         radius_(radius),
         probe_(centre.x),
+        soundings_(centre),
         offset_(radius.size()),
         swing_(radius.size()),
         weight_(radius.size()),
@@ -47,11 +51,33 @@ class Surveyor {
     if (!probe_a_line() || !probe_at_random()) {
       return Terrain::undefined;
     }
+    if (beside_pole()) {
+      return Terrain::pole;
+    }
     if (on_plateau(start)) {
       return Terrain::plateau;
     }
     estimate_noise();
-    return examine_in_groups(start, effort);
+    const Terrain terrain = examine_in_groups(start, effort);
+    return terrain == Terrain::minimum && falls_further_out(start) ? Terrain::incline : terrain;
+  }
+
+  /// A cusp like |x|^p rises by 1/p of its slope times the distance; a pole by far more.
+  [[nodiscard]] bool beside_pole() const {
+    double steepness = 0;
+    double tangent = 0;
+    for (std::size_t i = 0; i < offset_.size(); ++i) {
+      steepness += std::abs(centre_.gradient[i] * offset_[i]);
+      tangent += std::abs(probe_.gradient[i] * offset_[i]);
+    }
+    return steepness > 1e6 * tangent && tangent > 0 && probe_.value - centre_.value > 12 * tangent;
+  }
+
+  bool falls_further_out(View start) {
+    choose_weights();
+    const Vector flattest = soundings_.flattest_direction(weight_);
+    return falls_away(objective_, centre_, start, flattest.empty() ? offset_ : flattest, radius_,
+                      soundings_.value_noise(objective_.epsilon()));
   }
 
   /// All the elements together, and then on their own those that the others could hide.
@@ -99,6 +125,7 @@ class Surveyor {
     if (!probe_.finite()) {
       return false;
     }
+    soundings_.add(probe_);
     for (std::size_t i = 0; i < swing_.size(); ++i) {
       swing_[i] = std::max(swing_[i], std::abs(probe_.gradient[i] - centre_.gradient[i]));
     }
@@ -159,26 +186,31 @@ class Surveyor {
     return swing > 0 ? size / swing : 0;
   }
 
-  /// A gradient that underflowed looks like that of a parameter that does not matter, except that
-  /// the run has moved the parameter; and like that of a satisfied hinge, except at its rim.
+  /// A gradient that underflowed looks like that of a satisfied hinge, except at its rim. One with
+  /// no rim is of a parameter that does not matter, unless the run has moved it or no other does.
   bool on_plateau(View start) {
-    Vector outside = centre_.x;
-    bool all_flat = true;
-    for (std::size_t i = 0; i < swing_.size(); ++i) {
-      if (spread(i) < objective_.smallest(i)) {
-        outside[i] = start[i];
-      } else {
-        all_flat = false;
-      }
+    const auto elements = std::views::iota(std::size_t{0}, swing_.size());
+    const auto has_moved = [&](std::size_t i) { return is_flat(i) && start[i] != centre_.x[i]; };
+    if (std::ranges::any_of(elements, has_moved)) {
+      return rim_towards(start, 1) != Rim::rises;
     }
-    if (outside == centre_.x) {
-      if (!all_flat) {
-        return false;
-      }
-      std::ranges::fill(outside, 0);  // with no path to retrace, the origin is the best guess
+    // With no path to retrace, the origin is the best guess.
+    if (std::ranges::all_of(elements, [&](std::size_t i) { return is_flat(i); })) {
+      return rim_towards(start, 0) != Rim::rises;
     }
-    return !rises_at_rim(objective_, centre_, std::move(outside));
+    return rim_towards(start, 1.0 / 64) == Rim::fades || rim_towards(start, 64) == Rim::fades;
   }
+
+  /// As the flat elements go to `factor` times those of `point`.
+  Rim rim_towards(View point, double factor) {
+    Vector outside = centre_.x;
+    for (std::size_t i = 0; i < outside.size(); ++i) {
+      outside[i] = is_flat(i) ? factor * point[i] : outside[i];
+    }
+    return outside == centre_.x ? Rim::none : find_rim(objective_, centre_, std::move(outside));
+  }
+
+  [[nodiscard]] bool is_flat(std::size_t i) const { return spread(i) < objective_.smallest(i); }
 
   [[nodiscard]] double spread(std::size_t i) const {
     return std::max(swing_[i], std::abs(centre_.gradient[i]));
@@ -297,6 +329,7 @@ class Surveyor {
   View radius_;
   Random random_{0};
   Sample probe_;
+  Soundings soundings_;
   Vector offset_;
   Vector swing_;
   double bend_ = 0;

@@ -11,6 +11,8 @@ enum class Terrain : std::uint8_t {
   minimum,
   slope,      ///< the objective keeps falling across the box
   saddle,     ///< the gradient vanishes in the box, but the objective falls away from there
+  incline,    ///< the slope is lost in rounding, but the objective falls further out
+  pole,       ///< the objective plunges without bound within the box
   plateau,    ///< the gradient has faded away, as that of exp(-x) does
   undefined,  ///< the box reaches out of the objective's domain
 };

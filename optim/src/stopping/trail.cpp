@@ -38,14 +38,14 @@ void Trail::note(const Sample& here, double stride, double travel) {
   }
 }
 
-bool Trail::faded(const Sample& here, View radii, View swing, double epsilon) const {
+bool Trail::faded(const Sample& here, View radii, const Survey& survey, double epsilon) const {
   if (!older_) {
     return false;
   }
   // A slope that underflows or rounds to 0 ends in a cliff, which looks like a very faint kink.
-  const double most = largest(swing);
-  const bool kinked = most > 1e-4 * older_->largest_gradient;
-  if (most > 0 && most < (kinked ? 1e-12 : 1e-250) * steepest_) {
+  const double most = largest(survey.swing);
+  const bool kinked = most > 1e-4 * older_->largest_gradient && survey.bend > 1e-3;
+  if (most > 0 && most < (kinked ? 1e-12 * steepest_ : 1e-250 * std::min(steepest_, 1.0))) {
     return true;
   }
   Vector s(here.x.size());
@@ -55,7 +55,7 @@ bool Trail::faded(const Sample& here, View radii, View swing, double epsilon) co
   const double drop = older_->value - here.value - 8 * epsilon * std::abs(here.value);
   const double along = std::max(std::abs(dot(older_->slopes(), s)), drop / length) / length;
   std::ranges::transform(s, s.begin(), [](double element) { return std::abs(element); });
-  const double across = dot(s, swing) / dot(s, radii);
+  const double across = dot(s, survey.swing) / dot(s, radii);
   return along < 64 * epsilon * across;
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "objective/objective.hpp"
+#include "stopping/survey.hpp"
 
 namespace switchback::detail {
 
@@ -16,8 +16,9 @@ class Trail {
   void note(const Sample& here, double stride, double travel);
 
   /// Whether the curvature along the last stretch is lost in the rounding of the curvature across
-  /// it, which is the gradient's `swing` over the `radii`.
-  [[nodiscard]] bool faded(const Sample& here, View radii, View swing, double epsilon) const;
+  /// it, which is the survey's swing over the `radii`.
+  [[nodiscard]] bool faded(const Sample& here, View radii, const Survey& survey,
+                           double epsilon) const;
 
   /// Whether the run was still coming down at an even rate, along a valley too faint for a survey
   /// to see beside the `swing` across it. Toward a minimum the rate would have fallen.

@@ -49,6 +49,21 @@ BOOST_AUTO_TEST_CASE(says_no_root_at_a_minimum_with_a_residual_left) {
 BOOST_AUTO_TEST_CASE(a_function_that_only_fades_has_no_root) {
   BOOST_TEST(!root_of([](Scalar x) { return exp(x); }, 0).converged());
   BOOST_TEST(!root_of([](Scalar x) { return 1 / x; }, 1).converged());
+  BOOST_TEST(!root_of([](Scalar x) { return tanh(x) - 1; }, 1).converged());
+  BOOST_TEST(!root_of([](Scalar x) { return sigmoid(x) - 1; }, 1).converged());
+  BOOST_TEST(!root_of([](Scalar x) { return exp(-x * x); }, 1).converged());
+}
+
+BOOST_AUTO_TEST_CASE(a_root_counts_where_the_minimizer_cannot_judge) {
+  check_root([](Scalar x) { return log(x) + 30; }, 1, std::exp(-30), 1e-26);
+  check_root([](Scalar x) { return exp(x) - 2; }, 300, std::numbers::ln2, 1e-15);
+  check_root([](Scalar x) { return sqrt(x - 1); }, 3, 1, 1e-14);
+}
+
+BOOST_AUTO_TEST_CASE(a_root_with_an_infinite_slope_is_found) {
+  check_root([](Scalar x) { return cbrt(x); }, 1, 0, 1e-22);
+  check_root([](Scalar x) { return x < 0 ? -sqrt(-x) : sqrt(x); }, 3, 0, 1e-22);
+  BOOST_TEST(!root_of([](Scalar x) { return sqrt(x) + 1e-9; }, 1).converged());
 }
 
 BOOST_AUTO_TEST_CASE(a_large_equation_hides_no_small_one) {
