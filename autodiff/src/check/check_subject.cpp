@@ -19,7 +19,7 @@ using check::View;
 bool block_looks_right(check::Probe& probe, const BlockLayout::Block& block, View gradient) {
   gradient = gradient.subspan(block.offset, block.size);
   const check::Directions directions(probe.x().subspan(block.offset, block.size), gradient);
-  std::mt19937 random;
+  std::mt19937 random;  // NOLINT(bugprone-random-generator-seed): a check must be repeatable
   const Vector moves = directions.draw(0, random);
   const double claimed = std::inner_product(moves.begin(), moves.end(), gradient.begin(), 0.0);
   // Never relative to a tiny x, where the differences could hide anything.

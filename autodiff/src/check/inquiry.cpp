@@ -19,7 +19,7 @@ namespace {
 constexpr int most_tries = 8;
 
 void validate(const CheckOptions& options) {
-  if (!(options.spread > 0 && std::isfinite(options.spread))) {
+  if (!std::isfinite(options.spread) || options.spread <= 0) {
     throw Error(fmt::format("CheckOptions: spread is {}, but must be positive and finite.",
                             options.spread));
   }

@@ -87,7 +87,7 @@ class LoopLowering {
   }
 
   /// Notes a tile that lies in one piece of an array too large for the cache.
-  const View& stream(const View& tile) {
+  View stream(const View& tile) {
     constexpr std::ptrdiff_t cache_bytes = 1 << 20;
     const Address& address = tile.address;
     const auto bytes =

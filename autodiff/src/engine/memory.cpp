@@ -48,12 +48,12 @@ class Pool {
       return block.bytes >= bytes && block.bytes <= bytes + bytes / 4;
     };
     // The latest is the likeliest to be in cache.
-    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), fits);
-    if (found == idle_.rend()) {
+    const auto found = std::ranges::find_last_if(idle_, fits).begin();
+    if (found == idle_.end()) {
       return fresh_block(bytes);
     }
     const Block block = *found;
-    idle_.erase(std::next(found).base());
+    idle_.erase(found);
     idle_bytes_ -= block.bytes;
     return block;
   }

@@ -59,6 +59,7 @@ struct Product {
       return adjoint(x, directions, g, at.attributes.axes);
     }
     std::vector<Tensor> slopes;
+    slopes.reserve(at.operands[1].shape(0));
     for (std::size_t j = 0; j < at.operands[1].shape(0); ++j) {
       slopes.push_back(adjoint(x, without_direction(directions, j), g, at.attributes.axes));
     }

@@ -178,7 +178,7 @@ Tensor transpose(Tensor x, const Integers& order) {
     wanted.push_back(detail::resolve_axis("transpose", axis, x.shape(), rank));
   }
   Shape present = Shape::repeat(rank, 0);
-  std::iota(present.begin(), present.end(), 0);
+  std::ranges::iota(present, 0);
   if (!std::ranges::is_permutation(wanted, present)) {
     throw Error(fmt::format("transpose: the order {} must name each axis of the shape {} once.",
                             listed(order), to_string(x.shape())));

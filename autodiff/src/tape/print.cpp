@@ -22,8 +22,7 @@ class Printer {
         format_(fmt::format("{{:{}{}}}", number_format,
                             names_type(number_format) || !std::floating_point<T> ? "" : "g")),
         is_floating_(names_type(number_format) &&
-                     std::string_view("eEfFgG").find(number_format.back()) !=
-                         std::string_view::npos),
+                     std::string_view("eEfFgG").contains(number_format.back())),
         is_abridged_(element_count(shape) > max_elements) {}
 
   std::string print(const T* elements) && {

@@ -61,9 +61,10 @@ class Sweep {
       accumulate(states_[roots[i]].adjoint, seeds[i]);
     }
     for (std::size_t slot = entries_.size(); slot-- > 0;) {
-      if (states_[slot].is_active && states_[slot].adjoint && entries_[slot].arity != 0) {
-        pull_back(entries_[slot], adjusted(std::move(*states_[slot].adjoint)));
-        states_[slot].adjoint.reset();
+      std::optional<Adjoint>& adjoint = states_[slot].adjoint;
+      if (states_[slot].is_active && adjoint && entries_[slot].arity != 0) {
+        pull_back(entries_[slot], adjusted(std::move(*adjoint)));
+        adjoint.reset();
       }
     }
   }

@@ -23,7 +23,7 @@ struct Gather {
 /// Moves the first `count` axes behind the next `passed`.
 Tensor rotate_axes(const Tensor& x, std::size_t count, std::size_t passed) {
   std::vector<std::int64_t> order(x.dimension());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   const auto middle = order.begin() + static_cast<std::ptrdiff_t>(count);
   std::rotate(order.begin(), middle, middle + static_cast<std::ptrdiff_t>(passed));
   return transpose(x, order);

@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(names_a_slope_left_at_zero_or_nan) {
 
 BOOST_AUTO_TEST_CASE(names_a_shift_that_loses_a_slope) {
   const auto shift = [](Array& g, const Array&) {
-    std::shift_left(g.begin(), g.end(), 1);
+    std::ranges::shift_left(std::span(g.data(), g.size()), 1);
     g(6) = 0;
   };
   expect(spoiled(vector, shift), Mistake::shifted, "1 place too early");

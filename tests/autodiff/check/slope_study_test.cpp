@@ -145,7 +145,7 @@ struct Study {
 
 BOOST_AUTO_TEST_CASE(no_right_slope_fails_and_no_wrong_one_passes) {
   constexpr int points = 100;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a test must be repeatable
   const auto uniform = [&] { return std::ldexp(static_cast<double>(random()), -32); };
   for (const Condition& condition : conditions) {
     Study found;

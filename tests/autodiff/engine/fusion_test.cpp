@@ -124,6 +124,7 @@ BOOST_AUTO_TEST_CASE(many_strips_of_a_wide_array_match_the_reference) {
   const auto objective = [](const Params& p) {
     const Tensor wide = sin(p["a"] * p["b"]);
     std::vector<Tensor> columns;
+    columns.reserve(70);
     for (std::size_t j = 0; j < 70; ++j) {
       columns.push_back(exp(view(wide, xt::all(), 3 * j)));
     }

@@ -261,7 +261,7 @@ BOOST_AUTO_TEST_CASE(long_lines_match_the_standard_library) {
   for (const std::size_t size : {1, 17, 129, 1000, 70'001}) {
     const Array x = cast<std::int64_t>(20 * normal({size})).array();
     std::vector<double> want(size);
-    std::iota(want.begin(), want.end(), 0);
+    std::ranges::iota(want, 0);
     std::ranges::stable_sort(want, {}, [&](double i) { return x(static_cast<std::size_t>(i)); });
     BOOST_TEST(same(sb::argsort(x), Tensor::borrow(want, {size})));
   }

@@ -1,4 +1,5 @@
 // Kinks, poles, tails and values that were not selected. The right values are from calculus.
+#include <numbers>
 #include "support/instruction_sets.hpp"
 #include "support/tensors.hpp"
 
@@ -64,8 +65,8 @@ BOOST_AUTO_TEST_CASE(a_kink_has_the_mean_of_its_slopes) {
   check_slope([](const auto& x) { return relu(x); }, 0, 0, 0.5);
   check_slope([](const auto& x) { return minimum(x, 1); }, 1, 1, 0.5);
   check_slope([](const auto& x) { return relu(x) - relu(-x); }, 0, 0, 1);
-  check_slope([](const auto& x) { return maximum(x, 0) + log1p(exp(-abs(x))); }, 0, std::log(2),
-              0.5);
+  check_slope([](const auto& x) { return maximum(x, 0) + log1p(exp(-abs(x))); }, 0,
+              std::numbers::ln2, 0.5);
   check_gradient_is([](X v) { return amax(v); }, {4, 1, 4, 4}, {1. / 3, 0, 1. / 3, 1. / 3});
 }
 
@@ -140,7 +141,7 @@ BOOST_AUTO_TEST_CASE(tails_keep_their_digits) {
 
 BOOST_AUTO_TEST_CASE(logsumexp_has_its_limits_at_infinity) {
   const Function total = [](X v) { return logsumexp(v); };
-  const double share = 1 / (1 + std::exp(1));
+  const double share = 1 / (1 + std::numbers::e);
   check_gradient_is(total, {1000, 999}, {1 - share, share});
   check_gradient_is(total, {3e17, 3e17}, {0.5, 0.5});
   check_gradient_is(total, {-inf, 0.5, 1.5}, {0, share, 1 - share});

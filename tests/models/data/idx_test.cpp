@@ -67,7 +67,7 @@ boost::test_tools::assertion_result is_refused(const fs::path& file, std::string
   } catch (const sb::Error& error) {
     const std::string message = error.what();
     boost::test_tools::assertion_result result(message.contains(words) &&
-                                               message.find(file.string()) != std::string::npos);
+                                               message.contains(file.string()));
     result.message() << message;
     return result;
   }

@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(a_long_formula_is_shown_as_an_excerpt) {
 
 BOOST_AUTO_TEST_CASE(control_characters_and_broken_utf8_are_not_echoed) {
   expect_fault("x+§\x1b[0m", "U+001B");
-  BOOST_TEST(message_of("x+\x1b[0m").find('\x1b') == std::string::npos);
+  BOOST_TEST(!message_of("x+\x1b[0m").contains('\x1b'));
   expect_fault("x+§\xE9", "not valid UTF-8");
   expect_fault("x+§\xC0\xAD", "not valid UTF-8");
   BOOST_TEST(message_of("x+\xE9").ends_with("\n  x+?\n    ^"));

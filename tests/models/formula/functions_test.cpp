@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(none_is_left_out_of_the_table) {
   for (const std::string_view signature : Formula::functions()) {
     const std::string call(signature.substr(0, signature.find('(') + 1));
     const auto has_call = [&](const auto& row) {
-      return row[0].starts_with(call) || row[0].find('(' + call) != std::string::npos;
+      return row[0].starts_with(call) || row[0].contains('(' + call);
     };
     BOOST_TEST(std::ranges::any_of(rows, has_call), signature);
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "check/diagnosis/evidence.hpp"
@@ -114,7 +115,7 @@ bool is_shifted_by(const Evidence& evidence, std::ptrdiff_t shift) {
     return false;
   }
   return shift > 0 ? std::ranges::all_of(evidence.wrong, fits)
-                   : std::all_of(evidence.wrong.rbegin(), evidence.wrong.rend(), fits);
+                   : std::ranges::all_of(std::views::reverse(evidence.wrong), fits);
 }
 
 /// Only the shortest shift that fits is weighed.

@@ -44,7 +44,8 @@ double creep(std::span<const Window> windows) {
   const auto move = [&](std::size_t i) { return windows[i + 1].slope - windows[i].slope; };
   for (std::size_t i = 0; i + 1 < span; ++i) {
     const double growth = move(i + 1) / move(i);
-    if (!(growth > 0.9 && growth < 2)) {
+    const bool is_steady = growth > 0.9 && growth < 2;
+    if (!is_steady) {
       return 0;
     }
   }

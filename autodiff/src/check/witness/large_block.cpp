@@ -8,6 +8,7 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <ranges>
 
 #include "check/witness/directions.hpp"
 
@@ -59,6 +60,7 @@ std::string describe_coverage(std::string_view block, View gradient, View unseen
 /// Indices count from the start of the block.
 class LargeBlock {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a check must be repeatable
   LargeBlock(Probe& probe, const BlockLayout::Block& block, View gradient, Findings& findings)
       : probe_(probe),
         offset_(block.offset),
@@ -153,7 +155,7 @@ class LargeBlock {
   void look_for_run() {
     const auto is_wrong = [](const auto& entry) { return entry.second == Verdict::fail; };
     const auto first = std::ranges::find_if(observed_, is_wrong);
-    const auto after = std::find_if(observed_.rbegin(), observed_.rend(), is_wrong).base();
+    const auto after = std::ranges::find_if(std::views::reverse(observed_), is_wrong).base();
     if (!std::all_of(first, after, is_wrong)) {
       return;
     }
@@ -225,7 +227,7 @@ class LargeBlock {
   View gradient_;
   Directions directions_;
   Findings& findings_;
-  std::mt19937 random_;  // with its default seed, so that a check can be repeated
+  std::mt19937 random_;
   Observed observed_;
 };
 

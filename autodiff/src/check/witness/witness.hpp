@@ -57,12 +57,6 @@ class Witness {
  protected:
   Witness(Layout inputs, Layout slopes, Claims claims);
 
-  /// Writes the function's outputs at x.
-  virtual void compute(View x, std::span<double> outputs) = 0;
-  [[nodiscard]] virtual std::size_t outputs() const { return 1; }
-  /// Fills in the findings of `examination`, where the outputs are the finite `values`.
-  virtual void judge_slopes(Examination& examination, View values, Indices only) = 0;
-
   /// As `compute`, but counted, and NaN outside the domain.
   void evaluate(View x, std::span<double> outputs);
   double evaluate(View x);
@@ -72,6 +66,12 @@ class Witness {
   void count_evaluation() { ++evaluations_; }
 
  private:
+  /// Writes the function's outputs at x.
+  virtual void compute(View x, std::span<double> outputs) = 0;
+  [[nodiscard]] virtual std::size_t outputs() const { return 1; }
+  /// Fills in the findings of `examination`, where the outputs are the finite `values`.
+  virtual void judge_slopes(Examination& examination, View values, Indices only) = 0;
+
   void confirm_steady_claims(Examination& examination) const;
 
   Layout inputs_;

@@ -140,7 +140,8 @@ void require_symmetric(std::string_view operation, const Tensor& matrices, Symme
       each_in_lower_triangle(n, [&](std::size_t i, std::size_t j) {
         // NaN and inf fail this too, so one pass finds both faults.
         const double difference = std::abs(A(i, j) - A(j, i));
-        if (!(difference <= allowed[i] * allowed[j] && difference < HUGE_VAL)) {
+        const bool agree = difference <= allowed[i] * allowed[j] && difference < HUGE_VAL;
+        if (!agree) {
           require_finite(operation, matrices);
           refuse_unsymmetric(operation, name_of_matrix(matrices, first / (n * n)), A, i, j);
         }
