@@ -10,10 +10,12 @@ struct Halving {
   double enough = 1e-4;
 
   std::optional<double> search(sb::Line& line) const {
-    for (double step = line.guess(); line.distinct(0, step); step /= 2) {
+    double step = line.guess();
+    while (line.distinct(0, step)) {
       if (line.at(step).change <= enough * step * line.slope()) {
         return step;
       }
+      step /= 2;
     }
     return std::nullopt;
   }

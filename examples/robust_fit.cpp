@@ -3,7 +3,7 @@
 
 namespace sb = switchback;
 
-int main() {
+int main() try {
   const sb::Tensor t = xt::linspace(0.0, 10.0, 40);
   xt::xarray<double> y = (5 * exp(-0.3 * t) + 0.02 * sb::Random(1).normal({40})).array();
   y(20) += 6;
@@ -17,4 +17,7 @@ int main() {
   };
   show("squares", sb::least_squares(residuals, start));
   show("Cauchy", sb::least_squares(residuals, start, sb::CauchyLoss{.scale = 0.1}));
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }

@@ -147,7 +147,7 @@ void read_count(const po::variables_map& given, const std::string& name, std::si
     return;
   }
   const auto typed = given[name].as<double>();
-  if (!(typed >= 0 && typed <= 1e18) || typed != std::floor(typed)) {
+  if (typed < 0 || typed > 1e18 || typed != std::floor(typed)) {
     throw po::error(
         fmt::format("--{} is {}, but must be a whole number from 0 to 1e18.", name, typed));
   }

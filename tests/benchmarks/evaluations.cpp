@@ -66,10 +66,13 @@ void serve() {
 
 }  // namespace
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   if (count > 1 && std::string_view(arguments[1]) == "--serve") {
     serve();
   } else {
     print_costs();
   }
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }

@@ -30,7 +30,7 @@ FlatResult optimize(const Problem& task, const sb::Method& method, const Options
 
 /// `f(x, gradient)` returns the value.
 template <class F>
-Problem problem(F f, const Vector& start) {
+Problem problem(const F& f, const Vector& start) {
   return {.objective = [f](View x, Rows, std::span<double> gradient) { return f(x, gradient); },
           .start = point(start)};
 }

@@ -61,12 +61,13 @@ struct Job {
     if (method) {
       return sb::Optimizer(formula, start, *method, options, goal).finish();
     }
+    // NOLINTNEXTLINE(cppcoreguidelines-slicing): the command does not print the residuals
     return solves ? sb::solve(formula, start, options)
                   : sb::least_squares(formula, start, loss, options);
   }
 
   [[nodiscard]] sb::Tensor objective(const sb::Params& point) const {
-    const sb::Tensor values = formula(point);
+    sb::Tensor values = formula(point);
     if (method) {
       return values;
     }

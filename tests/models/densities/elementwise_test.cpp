@@ -80,6 +80,7 @@ std::array<Function, 3> forms(const Density& density, const Point& point) {
   const auto of_tensors = [=](const Shape& shape) {
     return [=](const Tensor& reals) {
       std::vector<Tensor> operands;
+      operands.reserve(point.size());
       for (std::size_t k = 0; k < point.size(); ++k) {
         operands.push_back(k < density.counts ? Tensor(point[k]) : reals[k - density.counts]);
       }

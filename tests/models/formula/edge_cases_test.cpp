@@ -130,6 +130,7 @@ void check_scalars(const Row& row, std::size_t count) {
   expect(sb::stack(values), row.value);
   const Tensor table = transpose(Tensor::borrow(gradient, {count, one.size()}));
   std::vector<Tensor> slopes;
+  slopes.reserve(one.size());
   for (std::size_t i = 0; i < one.size(); ++i) {
     slopes.push_back(table[i]);
   }

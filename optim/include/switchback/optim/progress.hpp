@@ -36,7 +36,7 @@ class Callback {
 
   template <class F>
     requires(!std::same_as<F, Callback> && std::invocable<F&, const Progress&>)
-  Callback(F function) {
+  Callback(F function) {  // NOLINT(performance-unnecessary-value-param): the closure takes it
     using Answer = std::invoke_result_t<F&, const Progress&>;
     if constexpr (std::is_void_v<Answer>) {
       function_ = [function = std::move(function)](const Progress& progress) mutable {

@@ -32,8 +32,9 @@ class Scheduled {
 
   template <class S>
     requires(!std::same_as<S, Scheduled> && Schedule<S>)
-  Scheduled(S schedule) : schedule_(schedule) {
+  Scheduled(S schedule) {
     detail::validate(schedule);
+    schedule_ = std::move(schedule);
   }
 
   [[nodiscard]] std::optional<double> constant() const { return constant_; }
