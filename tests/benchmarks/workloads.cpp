@@ -1,11 +1,14 @@
 // Times value_and_grad. Arguments are NAME:SIZE; without any, it runs each workload small and
-// large.
+// large. `--others` does that for the objectives of other kinds.
 #include "workloads.hpp"
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <string>
 #include <vector>
+
+#include "other_workloads.hpp"
 
 namespace {
 
@@ -13,11 +16,12 @@ using namespace benchmarks;
 
 Workload make_case(const std::string& text) {
   const std::size_t colon = text.find(':');
-  const auto* family = std::ranges::find(families, text.substr(0, colon), &Family::name);
-  if (colon == std::string::npos || family == families.end()) {
-    throw switchback::Error(fmt::format("there is no workload '{}'. Try logistic:200.", text));
+  for (const Family& family : std::views::join(std::array{families, other_families})) {
+    if (colon != std::string::npos && family.name == text.substr(0, colon)) {
+      return family.make(std::stoul(text.substr(colon + 1)));
+    }
   }
-  return family->make(std::stoul(text.substr(colon + 1)));
+  throw switchback::Error(fmt::format("there is no workload '{}'. Try logistic:200.", text));
 }
 
 void time_case(const std::string& text) {
@@ -38,9 +42,10 @@ void time_case(const std::string& text) {
 
 int main(int argc, char** argv) try {
   std::vector<std::string> cases(argv + 1, argv + argc);
+  const bool wants_others = std::erase(cases, "--others") != 0;
   if (cases.empty()) {
     fmt::print("tool\tcase\tbest seconds\tfirst call\tvalue\tgradient norm\n");
-    for (const Family& family : families) {
+    for (const Family& family : wants_others ? other_families : families) {
       cases.push_back(fmt::format("{}:{}", family.name, family.small));
       cases.push_back(fmt::format("{}:{}", family.name, family.large));
     }

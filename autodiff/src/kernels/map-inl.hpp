@@ -90,6 +90,19 @@ Kernel find_loop(DType dtype, const Geometry& geometry) {
                                  : specialize<Loop, double>(geometry);
 }
 
+/// A formula may have a cheaper form, `Hasty`, that is right wherever it is not NaN.
+template <class Formula>
+concept HasHastyForm = requires { typename Formula::Hasty; };
+
+template <class Formula>
+struct HastyFormOf : std::type_identity<Formula> {};
+
+template <HasHastyForm Formula>
+struct HastyFormOf<Formula> : std::type_identity<typename Formula::Hasty> {};
+
+template <class Formula>
+using Hasty = HastyFormOf<Formula>::type;
+
 /// result = Formula::value(operands...). The result's lane stride is 1; an operand's is 1 or 0.
 template <class Formula>
 struct MapLoop {
@@ -108,12 +121,21 @@ struct MapLoop {
   template <class T, class... Rows>
   static HWY_INLINE void run_row(T* result, std::size_t width, Rows... rows) {
     constexpr std::size_t lanes = Pack<T>::lanes;
+    constexpr std::size_t together = HasHastyForm<Formula> ? 4 : 2;
     std::size_t i = 0;
-    for (; i + 2 * lanes <= width; i += 2 * lanes) {
-      const Pack<T> low = Formula::value(rows.at(i)...);
-      const Pack<T> high = Formula::value(rows.at(i + lanes)...);
-      low.store(result + i);
-      high.store(result + i + lanes);
+    for (; i + together * lanes <= width; i += together * lanes) {
+      Packs<T, together> values;
+      HWY_UNROLL(4)
+      for (std::size_t c = 0; c < together; ++c) {
+        values[c] = Hasty<Formula>::value(rows.at(i + c * lanes)...);
+      }
+      if (HasHastyForm<Formula> && HWY_UNLIKELY(may_hold_nan(values))) {
+        break;
+      }
+      HWY_UNROLL(4)
+      for (std::size_t c = 0; c < together; ++c) {
+        values[c].store(result + i + c * lanes);
+      }
     }
     for (; i < width; i += lanes) {
       const std::size_t count = std::min(lanes, width - i);

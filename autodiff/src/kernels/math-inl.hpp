@@ -1,4 +1,4 @@
-// Transcendental functions of packs: SLEEF's, within 1 ulp, or the C library's lane by lane.
+// Transcendental functions of packs: SLEEF's and our own, or the C library's lane by lane.
 #if defined(SWITCHBACK_MATH_INL_HPP) == defined(HWY_TARGET_TOGGLE)
 #ifdef SWITCHBACK_MATH_INL_HPP
 #undef SWITCHBACK_MATH_INL_HPP
@@ -8,6 +8,7 @@
 
 #include <cmath>
 
+#include "kernels/exp_log-inl.hpp"
 #include "kernels/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -56,11 +57,8 @@ using Floats = decltype(Pack<float>().raw.raw);
 
 #endif
 
-SWITCHBACK_MATH_FUNCTION(exp, 1)
-SWITCHBACK_MATH_FUNCTION(log, 1)
 SWITCHBACK_MATH_FUNCTION(sin, 1)
 SWITCHBACK_MATH_FUNCTION(cos, 1)
-SWITCHBACK_MATH_FUNCTION(tanh, 1)
 SWITCHBACK_MATH_FUNCTION(pow, 2)
 SWITCHBACK_MATH_FUNCTION(exp2, 1)
 SWITCHBACK_MATH_FUNCTION(expm1, 1)
@@ -79,6 +77,39 @@ SWITCHBACK_MATH_FUNCTION(sinh, 1)
 SWITCHBACK_MATH_FUNCTION(cosh, 1)
 }  // namespace moderate
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+
+namespace general {
+SWITCHBACK_MATH_FUNCTION(exp, 1)
+SWITCHBACK_MATH_FUNCTION(log, 1)
+}  // namespace general
+
+// Each lane's result is the same whatever the other lanes hold.
+
+template <class T>
+HWY_INLINE Pack<T> exp(Pack<T> x) {
+  const Truth<T> is_ordinary = abs(x) < ordinary::Constants<T>::exp_limit;
+  const Pack<T> usual = ordinary::exp(x);
+  return HWY_LIKELY(all(is_ordinary)) ? usual : where(is_ordinary, usual, general::exp(x));
+}
+
+template <class T>
+HWY_INLINE Pack<T> log(Pack<T> x) {
+  const Truth<T> is_ordinary = x > std::numeric_limits<T>::min() && x < infinity;
+  const Pack<T> usual = ordinary::log(x);
+  return HWY_LIKELY(all(is_ordinary)) ? usual : where(is_ordinary, usual, general::log(x));
+}
+
+using ordinary::tanh;
+
+#else
+
+SWITCHBACK_MATH_FUNCTION(exp, 1)
+SWITCHBACK_MATH_FUNCTION(log, 1)
+SWITCHBACK_MATH_FUNCTION(tanh, 1)
+
+#endif
+
 /// With u = a + x rounded, log(a + x) = log(u) + (x - (u - a)) / u.
 template <class T>
 HWY_INLINE Pack<T> log_of_sum(Pack<T> a, Pack<T> x) {
@@ -91,21 +122,6 @@ HWY_INLINE Pack<T> log_of_sum(Pack<T> a, Pack<T> x) {
 template <class T>
 HWY_INLINE Pack<T> log1p(Pack<T> x) {
   return log_of_sum(Pack<T>(1), x);
-}
-
-/// c[0] + c[1] x + c[2] x^2 + ..., with the even and the odd powers summed side by side.
-template <class T, std::size_t Count>
-  requires(Count % 2 == 0)
-HWY_INLINE Pack<T> polynomial(Pack<T> x, const std::array<double, Count>& c) {
-  const Pack<T> square = x * x;
-  Pack<T> even(c[Count - 2]);
-  Pack<T> odd(c[Count - 1]);
-  HWY_UNROLL(12)
-  for (std::size_t k = Count - 2; k > 0; k -= 2) {
-    even = multiply_add(even, square, Pack<T>(c[k - 2]));
-    odd = multiply_add(odd, square, Pack<T>(c[k - 1]));
-  }
-  return multiply_add(odd, x, even);
 }
 
 }  // namespace switchback::detail::HWY_NAMESPACE

@@ -15,29 +15,38 @@ namespace switchback::detail::HWY_NAMESPACE {
 template <class T>
 class ScaledRows {
  public:
+  /// Cuts the lanes into panels of nearly equal width. A single row needs wide ones to keep the
+  /// processor busy.
   static void run(const Geometry& geometry, const Pointers& pointers) {
     const ScaledRows product(geometry, pointers);
-    for (std::size_t lane = 0; lane < geometry.width; lane += max_packs * lanes) {
-      product.panel<max_packs>(lane, std::min(max_packs * lanes, geometry.width - lane));
+    const std::size_t widest = geometry.rows == 1 ? single_row_packs : max_packs;
+    std::size_t packs = (geometry.width + lanes - 1) / lanes;
+    for (std::size_t lane = 0; packs != 0;) {
+      const std::size_t taken = packs <= widest ? packs : packs < 2 * widest ? packs / 2 : widest;
+      product.panel<single_row_packs>(taken, lane, std::min(taken * lanes, geometry.width - lane));
+      lane += taken * lanes;
+      packs -= taken;
     }
   }
 
  private:
   static constexpr std::size_t lanes = Pack<T>::lanes;
-  static constexpr std::size_t max_packs = sizeof(Pack<T>) >= 64 ? 4 : 2;
-  static constexpr std::size_t max_rows = 6;
+  static constexpr std::size_t accumulators = sizeof(Pack<T>) >= 64 ? 24 : 12;
+  static constexpr std::size_t max_packs = sizeof(Pack<T>) >= 64 ? 4 : 3;
+  static constexpr std::size_t single_row_packs = 8;
 
   HWY_INLINE ScaledRows(const Geometry& geometry, const Pointers& pointers)
       : geometry_(geometry), pointers_(pointers), wide_(geometry.lane_stride[1] == 0 ? 2 : 1) {}
 
   template <std::size_t Width>
-  HWY_INLINE void panel(std::size_t lane, std::size_t count) const {
+  HWY_INLINE void panel(std::size_t packs, std::size_t lane, std::size_t count) const {
     if constexpr (Width > 1) {
-      if (count <= (Width - 1) * lanes) {
-        return panel<Width - 1>(lane, count);
+      if (packs < Width) {
+        return panel<Width - 1>(packs, lane, count);
       }
     }
-    blocks<max_rows, Width>(0, lane, count);
+    constexpr std::size_t rows = Width > max_packs ? 1 : std::min(accumulators / Width, 6UZ);
+    blocks<rows, Width>(0, lane, count);
   }
 
   template <std::size_t Rows, std::size_t Width>
@@ -46,11 +55,22 @@ class ScaledRows {
       block<Rows, Width>(row, lane, count);
     }
     if constexpr (Rows > 1) {
-      blocks<(Rows == max_rows ? 4 : Rows / 2), Width>(row, lane, count);
+      blocks<(Rows > 4 ? 4 : Rows / 2), Width>(row, lane, count);
     }
   }
 
-  /// `Rows` rows of `count` lanes, which fill `Width` packs, the last perhaps in part.
+  /// Pack `c` of a row of `count` lanes. To need no mask, the last may overlap the one before it.
+  template <std::size_t Width>
+  static HWY_INLINE std::size_t place(std::size_t c, std::size_t count) {
+    return c + 1 < Width ? c * lanes : count - lanes;
+  }
+
+  template <std::size_t Width>
+  static HWY_INLINE Pack<T> load(const T* row, std::size_t c, std::size_t count) {
+    return Width == 1 ? Pack<T>::load(row, count) : Pack<T>::load(row + place<Width>(c, count));
+  }
+
+  /// `Rows` rows of `count` lanes, which take `Width` packs.
   template <std::size_t Rows, std::size_t Width>
   HWY_NOINLINE void block(std::size_t row, std::size_t lane, std::size_t count) const {
     const std::size_t narrow = 3 - wide_;
@@ -59,54 +79,53 @@ class ScaledRows {
     const std::ptrdiff_t scale_row_stride = geometry_.row_stride[narrow];
     const std::ptrdiff_t scale_stride = geometry_.depth_stride[narrow];
     const std::ptrdiff_t value_stride = geometry_.depth_stride[wide_];
-    const std::size_t last = count - (Width - 1) * lanes;
 
     Packs<T, Rows * Width> sums;
     clear(sums);
     for (std::ptrdiff_t k = 0; k < static_cast<std::ptrdiff_t>(geometry_.depth); ++k) {
       Packs<T, Width> packs;
-      HWY_UNROLL(4)
+      HWY_UNROLL(8)
       for (std::size_t c = 0; c < Width; ++c) {
-        const T* from = values + k * value_stride + c * lanes;
-        packs[c] = c + 1 < Width ? Pack<T>::load(from) : Pack<T>::load(from, last);
+        packs[c] = load<Width>(values + k * value_stride, c, count);
       }
       HWY_UNROLL(6)
       for (std::size_t r = 0; r < Rows; ++r) {
         const Pack<T> scale(
             scales[k * scale_stride + static_cast<std::ptrdiff_t>(r) * scale_row_stride]);
-        HWY_UNROLL(4)
+        HWY_UNROLL(8)
         for (std::size_t c = 0; c < Width; ++c) {
           sums[r * Width + c] = multiply_add(scale, packs[c], sums[r * Width + c]);
         }
       }
     }
+    if (geometry_.adjoint != 0 && HWY_UNLIKELY(may_hold_nan(sums))) {
+      return finish_slowly(row, Rows, lane, count);
+    }
     finish<Rows, Width>(sums, row, lane, count);
   }
 
+  /// Reads all of a row before it writes any, since packs may overlap.
   template <std::size_t Rows, std::size_t Width>
   HWY_INLINE void finish(const Packs<T, Rows * Width>& sums, std::size_t row, std::size_t lane,
                          std::size_t count) const {
-    if (geometry_.adjoint != 0) {
-      Pack<T> all(0);
-      HWY_UNROLL(24)
-      for (std::size_t i = 0; i < Rows * Width; ++i) {
-        all = all + sums[i];
-      }
-      if (HWY_UNLIKELY(any(isnan(all)))) {
-        return finish_slowly(row, Rows, lane, count);
-      }
-    }
     const bool accumulate = geometry_.accumulate;
     const std::ptrdiff_t row_stride = geometry_.row_stride[0];
-    T* result = row_of<T>(geometry_, pointers_, 0, row) + lane;
-    HWY_UNROLL(24)
-    for (std::size_t i = 0; i < Rows * Width; ++i) {
-      T* to = result + static_cast<std::ptrdiff_t>(i / Width) * row_stride + i % Width * lanes;
-      if (i % Width + 1 < Width) {
-        (accumulate ? Pack<T>::load(to) + sums[i] : sums[i]).store(to);
+    T* to = row_of<T>(geometry_, pointers_, 0, row) + lane;
+    HWY_UNROLL(6)
+    for (std::size_t r = 0; r < Rows; ++r, to += row_stride) {
+      Packs<T, Width> totals;
+      HWY_UNROLL(8)
+      for (std::size_t c = 0; c < Width; ++c) {
+        const Pack<T> sum = sums[r * Width + c];
+        totals[c] = accumulate ? load<Width>(to, c, count) + sum : sum;
+      }
+      if constexpr (Width == 1) {
+        totals[0].store(to, count);
       } else {
-        const std::size_t last = count - (Width - 1) * lanes;
-        (accumulate ? Pack<T>::load(to, last) + sums[i] : sums[i]).store(to, last);
+        HWY_UNROLL(8)
+        for (std::size_t c = 0; c < Width; ++c) {
+          totals[c].store(to + place<Width>(c, count));
+        }
       }
     }
   }

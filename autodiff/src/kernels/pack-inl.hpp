@@ -26,6 +26,25 @@ struct Truth {
   hn::Mask<hn::ScalableTag<T>> raw;
 };
 
+#if HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
+/// Stores fewer than all the lanes. AVX2's masked store takes some processors 20 cycles.
+template <class Tag>
+HWY_INLINE void store_in_pieces(hn::Vec<Tag> vector, Tag /*tag*/, hn::TFromD<Tag>* to,
+                                std::size_t count) {
+  if constexpr (constexpr std::size_t half = hn::MaxLanes(Tag()) / 2; half > 0) {
+    const hn::Half<Tag> half_tag;
+    auto rest = hn::LowerHalf(half_tag, vector);
+    if (count >= half) {
+      hn::StoreU(rest, half_tag, to);
+      rest = hn::UpperHalf(half_tag, vector);
+      to += half;
+      count -= half;
+    }
+    store_in_pieces(rest, half_tag, to, count);
+  }
+}
+#endif
+
 template <class T>
 struct Pack {
   using Lane = T;
@@ -56,7 +75,13 @@ struct Pack {
   }
 
   HWY_INLINE void store(T* to, std::size_t count) const {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+#if HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
+    if (count == lanes) {
+      store(to);
+    } else {
+      store_in_pieces(raw, Tag(), to, count);
+    }
+#elif HWY_ARCH_X86 && HWY_TARGET < HWY_AVX2
     hn::BlendedStore(raw, first(count).raw, Tag(), to);
 #else
     std::array<T, lanes> padded{};
@@ -168,6 +193,22 @@ HWY_INLINE Truth<T> isnan(Pack<T> x) {
 template <class T>
 HWY_INLINE bool any(Truth<T> truth) {
   return !hn::AllFalse(typename Pack<T>::Tag(), truth.raw);
+}
+
+template <class T>
+HWY_INLINE bool all(Truth<T> truth) {
+  return hn::AllTrue(typename Pack<T>::Tag(), truth.raw);
+}
+
+/// Whether a NaN is among the packs. So may be infinities of both signs, which is as rare.
+template <class T, std::size_t Count>
+HWY_INLINE bool may_hold_nan(const Packs<T, Count>& packs) {
+  Pack<T> total = packs[0];
+  HWY_UNROLL(24)
+  for (std::size_t i = 1; i < Count; ++i) {
+    total = total + packs[i];
+  }
+  return !all(total == total);  // NOLINT(misc-redundant-expression)
 }
 
 template <class T, class A, class B>

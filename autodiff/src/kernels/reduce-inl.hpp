@@ -6,6 +6,8 @@
 #define SWITCHBACK_REDUCE_INL_HPP
 #endif
 
+#include <cmath>
+
 #include "kernels/map-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -50,18 +52,27 @@ struct FoldLanes {
     const bool accumulate = geometry.accumulate;
     const std::size_t rows_together = row_stride == 0 ? rows : 1;
     for (std::size_t first = 0; first < rows; first += rows_together) {
-      Pack<T> total(Fold::template identity<T>);
-      for (std::size_t r = first; r < first + rows_together; ++r) {
-        total = Fold::combine(total, fold_row<T>(width, sources.row(r)...));
+      T folded = fold_rows<Hasty<Term>, T>(first, rows_together, width, sources...);
+      if (HasHastyForm<Term> && HWY_UNLIKELY(std::isnan(folded))) {
+        folded = fold_rows<Term, T>(first, rows_together, width, sources...);
       }
       T* target = result + static_cast<std::ptrdiff_t>(first) * row_stride;
-      const T folded = Fold::across(total);
       *target =
           accumulate ? hn::GetLane(Fold::combine(Pack<T>(*target), Pack<T>(folded)).raw) : folded;
     }
   }
 
-  template <class T, class... Rows>
+  template <class Form, class T, class... Sources>
+  static HWY_INLINE T fold_rows(std::size_t first, std::size_t rows, std::size_t width,
+                                Sources... sources) {
+    Pack<T> total(Fold::template identity<T>);
+    for (std::size_t r = first; r < first + rows; ++r) {
+      total = Fold::combine(total, fold_row<Form, T>(width, sources.row(r)...));
+    }
+    return Fold::across(total);
+  }
+
+  template <class Form, class T, class... Rows>
   static HWY_INLINE Pack<T> fold_row(std::size_t width, Rows... rows) {
     constexpr std::size_t lanes = Pack<T>::lanes;
     const Pack<T> identity(Fold::template identity<T>);
@@ -69,14 +80,16 @@ struct FoldLanes {
     std::size_t i = 0;
     for (; i + 4 * lanes <= width; i += 4 * lanes) {
       const Pack<T> low =
-          Fold::combine(Term::value(rows.at(i)...), Term::value(rows.at(i + lanes)...));
-      const Pack<T> high = Fold::combine(Term::value(rows.at(i + 2 * lanes)...),
-                                         Term::value(rows.at(i + 3 * lanes)...));
+          Fold::combine(Form::value(rows.at(i)...), Form::value(rows.at(i + lanes)...));
+      const Pack<T> high = Fold::combine(Form::value(rows.at(i + 2 * lanes)...),
+                                         Form::value(rows.at(i + 3 * lanes)...));
       total = Fold::combine(total, Fold::combine(low, high));
     }
-    for (; i < width; i += lanes) {
-      const std::size_t count = std::min(lanes, width - i);
-      const Pack<T> term = Term::value(rows.at(i, count)...);
+    for (; i + lanes <= width; i += lanes) {
+      total = Fold::combine(total, Form::value(rows.at(i)...));
+    }
+    if (const std::size_t count = width - i; count != 0) {
+      const Pack<T> term = Form::value(rows.at(i, count)...);
       total = Fold::combine(total, where(Pack<T>::first(count), term, identity));
     }
     return total;
@@ -116,13 +129,17 @@ struct FoldRows {
       Packs<T, columns> totals;
       HWY_UNROLL(4)
       for (std::size_t c = 0; c < columns; ++c) {
-        totals[c] = Term::value(sources.row(first).at(i + c * lanes)...);
+        totals[c] = Hasty<Term>::value(sources.row(first).at(i + c * lanes)...);
       }
       for (std::size_t r = first + 1; r < first + block.rows; ++r) {
         HWY_UNROLL(4)
         for (std::size_t c = 0; c < columns; ++c) {
-          totals[c] = Fold::combine(totals[c], Term::value(sources.row(r).at(i + c * lanes)...));
+          totals[c] =
+              Fold::combine(totals[c], Hasty<Term>::value(sources.row(r).at(i + c * lanes)...));
         }
+      }
+      if (HasHastyForm<Term> && HWY_UNLIKELY(may_hold_nan(totals))) {
+        break;
       }
       HWY_UNROLL(4)
       for (std::size_t c = 0; c < columns; ++c) {

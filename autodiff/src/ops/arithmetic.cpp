@@ -42,6 +42,7 @@ struct Divide : Formula<Divide, 2> {
 };
 
 struct Chain : Formula<Chain, 2> {
+  using Hasty = Multiply;
   static constexpr Flow flow = Flow::chains;
   static HWY_INLINE auto value(auto adjoint, auto slope) { return chain(adjoint, slope); }
   static auto pullback_a(auto& g, auto& /*y*/, auto& /*adjoint*/, auto& slope) {

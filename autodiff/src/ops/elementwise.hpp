@@ -22,6 +22,18 @@
 #include "tape/scalar_rule.hpp"
 #include "tape/tape.hpp"
 
+namespace switchback {
+
+/// Lets the slope of a Scalar operation fold to a few instructions.
+inline Scalar chain(Scalar adjoint, Scalar slope) {
+  using Access = detail::ScalarAccess;
+  const double product = Access::value(adjoint) * Access::value(slope);
+  const bool is_plain = (Access::id(adjoint) | Access::id(slope)) == 0 && !std::isnan(product);
+  return is_plain ? product : detail::apply(ops::chain, adjoint, slope);
+}
+
+}  // namespace switchback
+
 namespace switchback::detail {
 
 template <class Formula, class T>

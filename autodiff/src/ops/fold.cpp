@@ -23,6 +23,7 @@ struct Products {
 };
 
 struct Chains {
+  using Hasty = Products;
   static constexpr std::size_t arity = 2;
   static HWY_INLINE auto value(auto adjoint, auto slope) { return chain(adjoint, slope); }
 };

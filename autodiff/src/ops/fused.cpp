@@ -20,14 +20,21 @@ struct SubtractProduct : Formula<SubtractProduct, 3> {
 };
 
 struct AddChain : Formula<AddChain, 3> {
+  using Hasty = AddProduct;
   static HWY_INLINE auto value(auto a, auto b, auto c) { return a + chain(b, c); }
 };
 
 struct SubtractChain : Formula<SubtractChain, 3> {
+  using Hasty = SubtractProduct;
   static HWY_INLINE auto value(auto a, auto b, auto c) { return a - chain(b, c); }
 };
 
+struct TripleProduct {
+  static HWY_INLINE auto value(auto a, auto b, auto c) { return a * b * c; }
+};
+
 struct ChainProduct : Formula<ChainProduct, 3> {
+  using Hasty = TripleProduct;
   static HWY_INLINE auto value(auto a, auto b, auto c) { return chain(a * b, c); }
 };
 

@@ -104,7 +104,7 @@ Shape detail::batch_of(const Shape& shape) {
 Tensor detail::matrix_product(Tensor a, Tensor b, AdjointSide side) {
   Shape shape = product_shape(a.shape(), b.shape());
   const DType dtype = floating_type(a.dtype(), b.dtype());
-  return detail::record(ops::matmul, dtype, std::move(shape),
+  return detail::record(ops::matmul, dtype, shape,
                         {cast(std::move(a), dtype), cast(std::move(b), dtype)},
                         {.parameter = static_cast<std::int64_t>(side)});
 }

@@ -67,19 +67,21 @@ Tensor converted(Operand& operand, DType dtype) {
 }
 
 Tensor record_elementwise(const Op& op, DType dtype, OperandList&& operands) {
-  Shape shape = node_of(operands[0]).shape;
+  const Shape* shape = &node_of(operands[0]).shape;
+  std::optional<Shape> broadcast;
   for (std::size_t k = 1; k < op.arity; ++k) {
     const Shape& other = node_of(operands[k]).shape;
-    if (other.empty() || other == shape) {
-      continue;
+    if (shape->empty()) {
+      shape = &other;
+    } else if (!other.empty() && other != *shape) {
+      broadcast = broadcast_shapes(*shape, other);
+      if (!broadcast) {
+        refuse_shapes(op.name, {operands.data(), op.arity});
+      }
+      shape = &*broadcast;
     }
-    std::optional<Shape> both = broadcast_shapes(shape, other);
-    if (!both) {
-      refuse_shapes(op.name, {operands.data(), op.arity});
-    }
-    shape = std::move(*both);
   }
-  Tensor result = record(op, dtype, std::move(shape), std::move(operands));
+  Tensor result = record(op, dtype, *shape, std::move(operands));
   if (op.typing == Typing::predicate) {
     return cast<bool>(std::move(result));
   }

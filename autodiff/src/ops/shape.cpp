@@ -100,18 +100,18 @@ Tensor detail::reshaped(Tensor x, Shape shape) {
   // Inside a recording the link must stay: a plan knows its inputs by their nodes.
   if (Tape::of_this_thread().depth() == 0 && source.recorder() == nullptr &&
       source.elements() != nullptr) {
-    Tensor result = TensorAccess::adopt(new_node(source.dtype, std::move(shape)));
+    Tensor result = TensorAccess::adopt(new_node(source.dtype, shape));
     node_of(result).share_elements(source);
     return result;
   }
-  return record(ops::reshape, source.dtype, std::move(shape), {std::move(x)});
+  return record(ops::reshape, source.dtype, shape, {std::move(x)});
 }
 
 Tensor detail::swap_axes(Tensor x, std::size_t first, std::size_t second) {
   Shape shape = x.shape();
   std::swap(shape[first], shape[second]);
   const DType dtype = x.dtype();
-  return record(ops::transpose, dtype, std::move(shape), {std::move(x)},
+  return record(ops::transpose, dtype, shape, {std::move(x)},
                 {.axes = std::uint64_t{1} << first | std::uint64_t{1} << second});
 }
 
@@ -205,7 +205,7 @@ Tensor broadcast(Tensor x, Shape shape) {
                     to_string(x.shape()), to_string(shape)));
   }
   const DType dtype = x.dtype();
-  return detail::record(ops::broadcast, dtype, std::move(shape), {std::move(x)});
+  return detail::record(ops::broadcast, dtype, shape, {std::move(x)});
 }
 
 }  // namespace switchback

@@ -139,7 +139,7 @@ Tensor detail::cut(Tensor x, std::size_t axis, Window window) {
   shape[axis] = window.count;
   const DType dtype = x.dtype();
   // The start is an operand, so that a window that moves keeps its plan.
-  return record(ops::slice, dtype, std::move(shape), {std::move(x), window.start},
+  return record(ops::slice, dtype, shape, {std::move(x), window.start},
                 {.axes = std::uint64_t{1} << axis, .parameter = window.step});
 }
 
@@ -151,10 +151,9 @@ Tensor detail::embed(Tensor x, std::size_t axis, Window window, std::size_t exte
   shape[axis] = extent;
   const DType dtype = x.dtype();
   const DType sums_in = std::max(dtype, DType::int64);
-  return cast(
-      record(ops::pad, sums_in, std::move(shape), {cast(std::move(x), sums_in), window.start},
-             {.axes = std::uint64_t{1} << axis, .parameter = window.step}),
-      dtype);
+  return cast(record(ops::pad, sums_in, shape, {cast(std::move(x), sums_in), window.start},
+                     {.axes = std::uint64_t{1} << axis, .parameter = window.step}),
+              dtype);
 }
 
 void detail::refuse_index(std::int64_t index, const Shape& shape, std::size_t axis) {

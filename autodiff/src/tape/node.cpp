@@ -79,9 +79,9 @@ void Node::share_elements(const Node& source) {
   data.store(elements, std::memory_order_release);
 }
 
-Node* new_node(DType dtype, Shape shape) {
+Node* new_node(DType dtype, const Shape& shape) {
   const std::size_t size = shape.empty() ? 1 : element_count(shape);
-  return new (PerThread<NodePool>::get().take()) Node(dtype, std::move(shape), size);
+  return new (PerThread<NodePool>::get().take()) Node(dtype, shape, size);
 }
 
 Node& zero_node() {

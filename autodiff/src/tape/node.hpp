@@ -25,8 +25,9 @@ using OperandList = std::array<Tensor, max_operands>;
 struct Node {
   static constexpr std::uint32_t unmarked = UINT32_MAX;
 
-  Node(DType type, Shape extents, std::size_t count)
-      : dtype(type), shape(std::move(extents)), size(count) {}
+  // NOLINTNEXTLINE(modernize-pass-by-value): moving a Shape costs as much as copying it
+  Node(DType type, const Shape& extents, std::size_t count)
+      : dtype(type), shape(extents), size(count) {}
 
   [[nodiscard]] const void* elements() const { return data.load(std::memory_order_acquire); }
   [[nodiscard]] Tape* recorder() const { return tape.load(std::memory_order_acquire); }
@@ -65,7 +66,7 @@ struct Node {
 };
 
 /// A node with one reference and no elements, from this thread's pool.
-Node* new_node(DType dtype, Shape shape);
+Node* new_node(DType dtype, const Shape& shape);
 
 /// What a default-constructed or moved-from Tensor stands for.
 Node& zero_node();
@@ -86,6 +87,9 @@ struct TensorAccess {
     retain(&node);
     return adopt(&node);
   }
+
+  /// Moves `from` into a tensor that holds nothing.
+  static void hand_over(Tensor& from, Tensor& empty) { empty.node_ = take(from); }
 
   /// Gives up the tensor's reference without dropping it.
   static Node* take(Tensor& tensor) { return std::exchange(tensor.node_, nullptr); }

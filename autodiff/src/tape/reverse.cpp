@@ -130,7 +130,7 @@ class Reverse {
   struct Waiting {
     Tensor tensor;
     std::optional<Passed> whole;
-    std::vector<std::optional<ScalarAdjoint>> elements;  ///< from Scalars that were read out of it
+    Mode::ScalarSweep::Elements elements;  ///< from Scalars that were read out of it
   };
 
   [[nodiscard]] bool is_active(const Node& node) const {
@@ -184,18 +184,11 @@ class Reverse {
     for (; next_read_ > 0 && tape_.scalars().reads()[next_read_ - 1].sequence >= boundary;
          --next_read_) {
       const ScalarTape::Read& read = tape_.scalars().reads()[next_read_ - 1];
-      Node& source = node_of(read.source);
-      Waiting* waiting = nullptr;
-      for (std::size_t i = 0; i < read.count && is_active(source); ++i) {
-        const Scalar element = ScalarAccess::make(0, read.first_id + i);
-        if (const auto part = scalars_.adjoint(element)) {
-          if (Observer* observer = tape_.observer()) {
-            observer->backward({"indexing", nullptr, element, {read.source}}, 0, part->value,
-                               part->value);
-          }
-          waiting = waiting == nullptr ? &waiting_for(source) : waiting;
-          waiting->elements.resize(source.size);
-          detail::accumulate(waiting->elements[read.first_element + i], *part);
+      if (Node& source = node_of(read.source); is_active(source)) {
+        Waiting& waiting = waiting_for(source);
+        scalars_.collect(read, waiting.elements);
+        if (!waiting.whole && waiting.elements.empty()) {
+          waiting_.erase(source.sequence);
         }
       }
     }
@@ -204,16 +197,9 @@ class Reverse {
   static Passed total_of(Waiting waiting) {
     if (!waiting.elements.empty()) {
       const Tensor& like = waiting.tensor;
-      std::vector<Scalar> values(like.size());
-      const Tensor marks = Tensor::generate<double>(like.shape(), [&](std::span<double> all) {
-        for (std::size_t i = 0; i < all.size(); ++i) {
-          const ScalarAdjoint element = waiting.elements[i].value_or(ScalarAdjoint{0, false});
-          values[i] = element.value;
-          all[i] = element.is_selected ? 1 : 0;
-        }
-      });
-      accumulate(waiting.whole, {cast(reshaped(stack(values), like.shape()), like.dtype()),
-                                 cast(marks, like.dtype())});
+      auto [value, marks] = Mode::ScalarSweep::as_tensors(waiting.elements, like.shape());
+      accumulate(waiting.whole,
+                 {cast(std::move(value), like.dtype()), cast(std::move(marks), like.dtype())});
     }
     return std::move(waiting.whole).value();
   }

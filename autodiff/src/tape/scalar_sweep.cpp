@@ -2,7 +2,10 @@
 
 #include <cmath>
 
+#include "ops/internal.hpp"
+
 namespace switchback::detail {
+namespace {
 
 void accumulate(std::optional<ScalarAdjoint>& total, ScalarAdjoint part) {
   if (total) {
@@ -10,6 +13,8 @@ void accumulate(std::optional<ScalarAdjoint>& total, ScalarAdjoint part) {
   }
   total = part;
 }
+
+}  // namespace
 
 NumericScalarSweep::NumericScalarSweep(Tape& tape)
     : tape_(tape.scalars()),
@@ -21,7 +26,7 @@ NumericScalarSweep::NumericScalarSweep(Tape& tape)
 
 void NumericScalarSweep::add(Scalar x, ScalarAdjoint adjoint) {
   if (const ScalarPlace place = tape_.place(x); place.level == level_ && adjoint.is_selected) {
-    adjoints_[place.index] += ScalarAccess::value(adjoint.value) + 0.0;
+    add_to(adjoints_[place.index], ScalarAccess::value(adjoint.value));
   }
 }
 
@@ -31,6 +36,31 @@ std::optional<ScalarAdjoint> NumericScalarSweep::adjoint(Scalar x) const {
     return std::nullopt;
   }
   return ScalarAdjoint{adjoints_[place.index]};
+}
+
+void NumericScalarSweep::collect(const ScalarTape::Read& read, Elements& elements) const {
+  if (read.level != level_ || read.count == 0) {
+    return;
+  }
+  const ScalarPlace first = tape_.place(ScalarAccess::make(0, read.first_id));
+  for (std::size_t i = 0; i < read.count; ++i) {
+    if (const double part = adjoints_[first.index + i]; !is_unused(part)) {
+      if (elements.empty()) {
+        elements.assign(node_of(read.source).size, unused_adjoint);
+      }
+      add_to(elements[read.first_element + i], part);
+    }
+  }
+}
+
+Passed NumericScalarSweep::as_tensors(const Elements& elements, const Shape& shape) {
+  const auto tensor_of = [&](auto function) {
+    return Tensor::generate<double>(shape, [&](std::span<double> all) {
+      std::ranges::transform(elements, all.begin(), function);
+    });
+  };
+  return {tensor_of([](double adjoint) { return adjoint + 0.0; }),
+          tensor_of([](double adjoint) { return is_unused(adjoint) ? 0.0 : 1.0; })};
 }
 
 /// The chain rule's product, as for tensors.
@@ -58,8 +88,8 @@ void NumericScalarSweep::run_back_to(const Barrier* barrier) {
       to_first = careful_product(adjoint, index, 0);
       to_second = careful_product(adjoint, index, 1);
     }
-    adjoints[record.operand(0)] += to_first + 0.0;
-    adjoints[record.operand(1)] += to_second + 0.0;
+    add_to(adjoints[record.operand(0)], to_first);
+    add_to(adjoints[record.operand(1)], to_second);
   }
 }
 
@@ -90,6 +120,32 @@ void SymbolicScalarSweep::add(Scalar x, ScalarAdjoint adjoint) {
 std::optional<ScalarAdjoint> SymbolicScalarSweep::adjoint(Scalar x) {
   const std::optional<ScalarAdjoint>* total = slot(x);
   return total == nullptr ? std::nullopt : *total;
+}
+
+void SymbolicScalarSweep::collect(const ScalarTape::Read& read, Elements& elements) {
+  for (std::size_t i = 0; i < read.count; ++i) {
+    const Scalar element = ScalarAccess::make(0, read.first_id + i);
+    if (const std::optional<ScalarAdjoint> part = adjoint(element)) {
+      if (observer_ != nullptr) {
+        observer_->backward({"indexing", nullptr, element, {read.source}}, 0, part->value,
+                            part->value);
+      }
+      elements.resize(node_of(read.source).size);
+      accumulate(elements[read.first_element + i], *part);
+    }
+  }
+}
+
+Passed SymbolicScalarSweep::as_tensors(const Elements& elements, const Shape& shape) {
+  std::vector<Scalar> values(elements.size());
+  Tensor marks = Tensor::generate<double>(shape, [&](std::span<double> all) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const ScalarAdjoint element = elements[i].value_or(ScalarAdjoint{0, false});
+      values[i] = element.value;
+      all[i] = element.is_selected ? 1 : 0;
+    }
+  });
+  return {reshaped(stack(values), shape), std::move(marks)};
 }
 
 void SymbolicScalarSweep::pull_back(const ScalarTape::Operation& operation, ScalarAdjoint adjoint) {

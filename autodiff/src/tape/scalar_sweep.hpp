@@ -5,16 +5,21 @@
 #include <optional>
 #include <vector>
 
+#include "tape/segment.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback::detail {
 
-/// The adjoint of a record that the result does not use. Adding 0.0 to each term keeps arithmetic
-/// from producing it.
+/// The adjoint of a record that the result does not use.
 inline constexpr double unused_adjoint = -0.0;
 
 inline bool is_unused(double adjoint) {
   return std::bit_cast<std::uint64_t>(adjoint) == std::bit_cast<std::uint64_t>(unused_adjoint);
+}
+
+/// Adding 0.0 marks the total as used, and does not wait for the part.
+inline void add_to(double& total, double part) {
+  total = (total + 0.0) + part;
 }
 
 struct ScalarAdjoint {
@@ -23,12 +28,12 @@ struct ScalarAdjoint {
   bool is_selected = true;
 };
 
-/// Adds `part` to what has arrived so far.
-void accumulate(std::optional<ScalarAdjoint>& total, ScalarAdjoint part);
-
 /// Multiplies stored slopes. Its adjoints are constants.
 class NumericScalarSweep {
  public:
+  /// What has arrived for each element of a tensor.
+  using Elements = std::vector<double>;
+
   explicit NumericScalarSweep(Tape& tape);
 
   void add(Scalar x, ScalarAdjoint adjoint);
@@ -36,6 +41,10 @@ class NumericScalarSweep {
   void run_back_to(const Barrier* barrier);
   /// Nothing if the result does not use this Scalar.
   [[nodiscard]] std::optional<ScalarAdjoint> adjoint(Scalar x) const;
+  /// Adds the adjoints of the Scalars that were read. `elements` stays empty while none is used.
+  void collect(const ScalarTape::Read& read, Elements& elements) const;
+  /// In float64.
+  static Passed as_tensors(const Elements& elements, const Shape& shape);
 
  private:
   [[nodiscard]] double careful_product(double adjoint, std::uint64_t index, std::size_t side) const;
@@ -49,13 +58,18 @@ class NumericScalarSweep {
 /// Applies the logged operations' rules to Scalars, so that an outer recording sees the sweep.
 class SymbolicScalarSweep {
  public:
+  using Elements = std::vector<std::optional<ScalarAdjoint>>;
+
   SymbolicScalarSweep(Tape& tape, std::uint64_t first_sequence);
 
   void add(Scalar x, ScalarAdjoint adjoint);
   void run_back_to(const Barrier* barrier);
-  [[nodiscard]] std::optional<ScalarAdjoint> adjoint(Scalar x);
+  void collect(const ScalarTape::Read& read, Elements& elements);
+  static Passed as_tensors(const Elements& elements, const Shape& shape);
 
  private:
+  /// Nothing if the result does not use this Scalar.
+  [[nodiscard]] std::optional<ScalarAdjoint> adjoint(Scalar x);
   /// Null for a constant, and for what is older than the recording.
   std::optional<ScalarAdjoint>* slot(Scalar x);
   void pull_back(const ScalarTape::Operation& operation, ScalarAdjoint adjoint);

@@ -214,11 +214,14 @@ Tensor constant_copy(const Tensor& tensor) {
   return copy;
 }
 
-Tensor record(const Op& op, DType dtype, Shape shape, OperandList operands, Attributes attributes) {
-  Tensor result = TensorAccess::adopt(new_node(dtype, std::move(shape)));
+Tensor record(const Op& op, DType dtype, const Shape& shape, OperandList&& operands,
+              Attributes attributes) {
+  Tensor result = TensorAccess::adopt(new_node(dtype, shape));
   Node& node = node_of(result);
   node.op = &op;
-  node.operands = std::move(operands);
+  for (std::size_t k = 0; k < max_operands; ++k) {
+    TensorAccess::hand_over(operands[k], node.operands[k]);
+  }
   node.attributes = attributes;
   if (Tape& tape = Tape::of_this_thread(); tape.depth() != 0) {
     enter(tape, node);

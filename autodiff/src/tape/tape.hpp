@@ -86,7 +86,7 @@ void require_own_thread(const Node& node, std::string_view operation);
 [[noreturn]] void refuse_to_read(std::string_view operation, std::string_view type);
 
 /// The result of `op`, which is not computed yet. The caller has checked types and shapes.
-Tensor record(const Op& op, DType dtype, Shape shape, OperandList operands,
+Tensor record(const Op& op, DType dtype, const Shape& shape, OperandList&& operands,
               Attributes attributes = {});
 
 /// The value of `tensor` as a constant that holds on to nothing else.

@@ -67,7 +67,7 @@ Tensor Tensor::from_number(double number) {
 }
 
 Tensor Tensor::allocate(DType dtype, Shape shape, void*& elements) {
-  Tensor tensor = TensorAccess::adopt(detail::new_node(dtype, std::move(shape)));
+  Tensor tensor = TensorAccess::adopt(detail::new_node(dtype, shape));
   Node& node = *tensor.node_;
   if (node.bytes() <= node.number.size()) {
     elements = node.number.data();
@@ -81,7 +81,7 @@ Tensor Tensor::allocate(DType dtype, Shape shape, void*& elements) {
 }
 
 Tensor Tensor::adopt(DType dtype, Shape shape, std::shared_ptr<const void> elements) {
-  Tensor tensor = TensorAccess::adopt(detail::new_node(dtype, std::move(shape)));
+  Tensor tensor = TensorAccess::adopt(detail::new_node(dtype, shape));
   Node& node = *tensor.node_;
   // An empty array may have no address, but a computed node needs one.
   node.data.store(node.size == 0 ? node.number.data() : elements.get(), std::memory_order_relaxed);

@@ -31,7 +31,7 @@ Trace::Trace(std::span<const Tensor> leaves, std::span<Node* const> roots, Reach
   memory_.shared.clear();
   try {
     for (const Tensor& leaf : leaves) {
-      add({.node = &node_of(leaf), .operands = {}, .arity = 0, .is_input = true}, false);
+      add_leaf(node_of(leaf));
     }
     for (Node* root : roots) {
       memory_.roots.push_back(walk(*root, reach));
@@ -51,18 +51,24 @@ Trace::~Trace() {
 }
 
 /// Depth first, with a stack of its own, since a chain of nodes can be millions long.
-Slot Trace::walk(Node& root, Reach reach) {
-  std::vector<Entry>& stack = memory_.stack;
+[[gnu::flatten]] Slot Trace::walk(Node& root, const Reach& reach) {
+  std::vector<Visit>& stack = memory_.stack;
   Slot slot = find_or_add_leaf(root, reach);
   while (!stack.empty()) {
-    Entry& top = stack.back();
+    Visit& top = stack.back();
+    Node& node = *top.node;
     if (slot != Node::unmarked) {
-      top.operands[top.arity++] = slot;
+      top.operands[top.found++] = slot;
     }
-    if (top.arity < top.node->op->arity) {
-      slot = find_or_add_leaf(node_of(top.node->operands[top.arity]), reach);
+    if (top.found < node.op->arity) {
+      slot = find_or_add_leaf(node_of(node.operands[top.found]), reach);
     } else {
-      slot = add(top, true);
+      slot = next_slot();
+      const std::array operands{static_cast<Slot>(top.operands[0]),
+                                static_cast<Slot>(top.operands[1]),
+                                static_cast<Slot>(top.operands[2])};
+      memory_.entries.emplace_back(&node, operands, top.found, node.elements() != nullptr);
+      node.mark = slot;
       stack.pop_back();
     }
   }
@@ -70,7 +76,7 @@ Slot Trace::walk(Node& root, Reach reach) {
 }
 
 /// The node's slot; or `unmarked`, after putting it on the stack, if its operands must come first.
-Slot Trace::find_or_add_leaf(Node& node, Reach reach) {
+Slot Trace::find_or_add_leaf(Node& node, const Reach& reach) {
   const bool is_computed = node.elements() != nullptr;
   if (is_computed && node.recorder() == nullptr) {
     return add_constant(node);
@@ -78,25 +84,24 @@ Slot Trace::find_or_add_leaf(Node& node, Reach reach) {
   if (node.mark != Node::unmarked) {
     return node.mark;
   }
-  Entry entry{.node = &node, .operands = {}, .arity = 0, .is_input = is_computed};
+  Target target = Target::none;
   const bool is_active = node.level >= reach.outermost_level && node.sequence >= reach.first_active;
   if (is_active && node.variable != 0) {
-    entry.target = Target::variable;
+    target = Target::variable;
   } else if (is_active && is_computed && (node.op == nullptr || node.sequence < reach.boundary)) {
-    entry.target = Target::earlier_value;
+    target = Target::earlier_value;
   } else if (is_active || (reach.to_computed && !is_computed)) {
-    memory_.stack.push_back(entry);
+    memory_.stack.emplace_back(&node);
     return Node::unmarked;
   }
-  return add(entry, true);
+  return node.mark = add_leaf(node, is_computed, target);
 }
 
 /// Other threads may be tracing the same constant, so it cannot be marked.
 Slot Trace::add_constant(Node& node) {
   constexpr std::size_t few = 16;
-  const Entry entry{.node = &node, .operands = {}, .arity = 0, .is_input = true};
   if (node.references.load(std::memory_order_relaxed) == 1) {
-    return add(entry, false);
+    return add_leaf(node);
   }
   for (const Slot slot : memory_.shared) {
     if (memory_.entries[slot].node == &node) {
@@ -104,20 +109,22 @@ Slot Trace::add_constant(Node& node) {
     }
   }
   if (memory_.shared.size() < few) {
-    return memory_.shared.emplace_back(add(entry, false));
+    return memory_.shared.emplace_back(add_leaf(node));
   }
   const auto known = more_shared_.find(&node);
-  return known != more_shared_.end() ? known->second : more_shared_[&node] = add(entry, false);
+  return known != more_shared_.end() ? known->second : more_shared_[&node] = add_leaf(node);
 }
 
-Slot Trace::add(const Entry& entry, bool mark) {
+Slot Trace::add_leaf(Node& node, bool is_input, Target target) {
+  const Slot slot = next_slot();
+  memory_.entries.emplace_back(&node, std::array<Slot, max_operands>{}, 0, is_input, target);
+  return slot;
+}
+
+Slot Trace::next_slot() const {
   const auto slot = static_cast<Slot>(memory_.entries.size());
   if (slot == Node::unmarked) {
     throw Error("a computation has more than 4 billion operations. Write its loops over tensors.");
-  }
-  memory_.entries.push_back(entry);
-  if (mark) {
-    entry.node->mark = slot;
   }
   return slot;
 }

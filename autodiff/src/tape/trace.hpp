@@ -64,20 +64,29 @@ class Trace {
   std::vector<Tensor> run(const Plan& plan);
 
  private:
+  /// A node that waits for its operands' slots. They are wider than an entry's so that they are
+  /// read as they were written, one by one: a single wide read would stall.
+  struct Visit {
+    Node* node;
+    std::array<std::size_t, max_operands> operands{};
+    std::size_t found = 0;
+  };
+
   /// Passed from one trace to the next on a thread, so that a warm call allocates nothing.
   struct Memory {
     std::vector<Entry> entries;
-    std::vector<Entry> stack;
+    std::vector<Visit> stack;
     std::vector<Slot> roots;
     std::vector<Slot> shared;  ///< the first few constants that may be met again
     std::vector<const void*> arrays;
     Signature signature;
   };
 
-  Slot walk(Node& root, Reach reach);
-  Slot find_or_add_leaf(Node& node, Reach reach);
+  Slot walk(Node& root, const Reach& reach);
+  Slot find_or_add_leaf(Node& node, const Reach& reach);
   Slot add_constant(Node& node);
-  Slot add(const Entry& entry, bool mark);
+  Slot add_leaf(Node& node, bool is_input = true, Target target = Target::none);
+  [[nodiscard]] Slot next_slot() const;
   void unmark() noexcept;
 
   Memory memory_;

@@ -12,7 +12,7 @@ import numpy as np
 import workloads
 
 Call = Callable[[], tuple[Any, Any]]
-SHARED_NAMES = ("sum", "mean", "exp", "log", "log1p", "sqrt", "tanh", "diagonal")
+SHARED_NAMES = ("sum", "mean", "exp", "log", "log1p", "sqrt", "tanh", "sin", "amin", "cumsum", "diagonal")
 
 
 def jax_call(name: str, size: int) -> Call:
@@ -26,6 +26,9 @@ def jax_call(name: str, size: int) -> Call:
         **{each: getattr(jnp, each) for each in SHARED_NAMES},
         softplus=jax.nn.softplus,
         relu=jax.nn.relu,
+        sigmoid=jax.nn.sigmoid,
+        softmax=jax.nn.softmax,
+        lgamma=jax.lax.lgamma,
         logsumexp=jax.nn.logsumexp,
         cholesky=jnp.linalg.cholesky,
         solve_lower=functools.partial(solve_triangular, lower=True),
@@ -41,8 +44,9 @@ def jax_call(name: str, size: int) -> Call:
 def torch_call(name: str, size: int) -> Call:
     import torch
 
+    own_names = ("relu", "sigmoid", "softmax", "lgamma", "logsumexp")
     module = SimpleNamespace(
-        **{each: getattr(torch, each) for each in (*SHARED_NAMES, "relu", "logsumexp")},
+        **{each: getattr(torch, each) for each in (*SHARED_NAMES, *own_names)},
         softplus=torch.nn.functional.softplus,
         cholesky=torch.linalg.cholesky,
         solve_lower=lambda a, b: torch.linalg.solve_triangular(a, b[:, None], upper=False),

@@ -1,12 +1,13 @@
 """Times Switchback beside JAX and PyTorch on one core, and compares the answers.
 
-    versus.py BUILD/tests/benchmarks/workloads [NAME:SIZE ...]
+    versus.py BUILD/tests/benchmarks/workloads [--others | NAME:SIZE ...]
 
 Each time is the best of two rounds. The peers also run with an allocator that keeps freed memory,
 which makes JAX up to three times faster on large inputs.
 """
 import math
 import os
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -47,10 +48,13 @@ def main() -> int:
     ours = best_rows(sys.argv[1:], [{}])
     peers = [best_rows([*PEER, tool, *ours], [{}, KEEP_MEMORY]) for tool in ("jax", "torch")]
     print("| case | Switchback | JAX | PyTorch | faster peer / ours |\n|---|--:|--:|--:|--:|")
+    ratios: list[float] = []
     for case, row in ours.items():
         times = [peer[case].seconds for peer in peers]
         cells = " | ".join(f"{seconds * 1e6:,.1f}" for seconds in (row.seconds, *times))
-        print(f"| {case} | {cells} | {min(times) / row.seconds:.2f} |")
+        ratios.append(min(times) / row.seconds)
+        print(f"| {case} | {cells} | {ratios[-1]:.2f} |")
+    print(f"| geometric mean | | | | {statistics.geometric_mean(ratios):.2f} |")
     wrong = [case for case in ours if not all(agree(case, ours[case], peer[case]) for peer in peers)]
     print(f"Times are in microseconds. Answers that differ: {', '.join(wrong) or 'none'}.")
     return 1 if wrong else 0

@@ -1,4 +1,4 @@
-"""The objectives of ../workloads.hpp, for any array module `m`."""
+"""The objectives of ../workloads.hpp and ../other_workloads.hpp, for any array module `m`."""
 from typing import Any, Callable
 
 import numpy as np
@@ -122,3 +122,85 @@ def gp(m: Any, n: int) -> Workload:
 
     parameters = [np.array(0.0), np.array(-1.0), np.array(-2.0)]
     return f, parameters, [uniform(1, n), uniform(2, n), np.eye(n)]
+
+
+def denoise(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        u = p[0]
+        down, across = u[1:, :-1] - u[:-1, :-1], u[:-1, 1:] - u[:-1, :-1]
+        return m.sum((u - d[0]) ** 2) + m.sum(m.sqrt(down**2 + across**2 + 0.01))
+
+    return f, [uniform(1, n, n)], [uniform(2, n, n)]
+
+
+def groups(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        log_rate = d[0] @ p[0] + p[1][d[1]]
+        return m.sum(m.exp(log_rate) - d[2] * log_rate) + m.sum(p[1] ** 2)
+
+    data = [uniform(3, n, 7), indices(4, n, 311), indices(5, n, 6).astype(float)]
+    return f, [0.2 * uniform(1, 7), 0.5 * uniform(2, 311)], data
+
+
+def attention(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        queries, keys, values = (d[0] @ weights for weights in p)
+        return m.sum((m.softmax(queries @ keys.T, 1) @ values) ** 2)
+
+    return f, [0.2 * uniform(stream, 27, 19) for stream in (1, 2, 3)], [uniform(4, n, 27)]
+
+
+def survival(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        risk = d[0] @ p[0]
+        return m.sum(d[1] * (m.log(m.cumsum(m.exp(risk), 0)) - risk))
+
+    return f, [0.3 * uniform(1, 13)], [uniform(2, n, 13), np.where(uniform(3, n) < 0, 0.0, 1.0)]
+
+
+def clusters(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.sum(m.amin(m.sum((d[0][:, None] - p[0]) ** 2, 2), 1))
+
+    return f, [uniform(1, 11, 5)], [uniform(2, n, 5)]
+
+
+def normalized(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        z = d[0] @ p[0]
+        centred = z - m.mean(z, 0)
+        hidden = m.tanh(centred / m.sqrt(m.mean(centred**2, 0) + 1e-3))
+        return m.mean((hidden @ p[1] - d[1]) ** 2)
+
+    return f, [uniform(1, 21, 37), uniform(2, 37)], [uniform(3, n, 21), uniform(4, n)]
+
+
+def waves(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.sum((m.sum(p[0] * m.sin(p[1] * d[0] + p[2]), 1) - d[1]) ** 2)
+
+    return f, [uniform(stream, 7) for stream in (1, 2, 3)], [10 * uniform(4, n, 1), uniform(5, n)]
+
+
+def springs(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.sum((m.sqrt(m.sum((p[0][d[0]] - p[0][d[1]]) ** 2, 1) + 0.01) - 1) ** 2)
+
+    return f, [uniform(1, n, 3)], [indices(2, 3 * n, n), indices(3, 3 * n, n)]
+
+
+def frames(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.sum((p[0] @ p[0].mT - d[0]) ** 2)
+
+    return f, [uniform(1, n, 3, 3)], [np.eye(3)]
+
+
+def beta(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        a = p[1] * m.sigmoid(d[0] @ p[0])
+        b = p[1] - a
+        log_beta = m.lgamma(a) + m.lgamma(b) - m.lgamma(p[1])
+        return m.sum(log_beta - a * m.log(d[1]) - b * m.log1p(-d[1]))
+
+    return f, [0.4 * uniform(1, 9), np.array(7.0)], [uniform(2, n, 9), 0.5 + 0.49 * uniform(3, n)]

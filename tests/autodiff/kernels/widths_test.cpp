@@ -1,0 +1,72 @@
+// Kernels split a row into groups of packs, whole packs and a rest. Every split must agree.
+#include <boost/test/unit_test.hpp>
+#include <switchback/autodiff.hpp>
+
+#include "support/instruction_sets.hpp"
+
+namespace sb = switchback;
+using sb::Tensor;
+
+namespace {
+
+/// Small whole numbers, whose sums of products are exact in any order.
+Tensor whole_numbers(sb::Random& random, const sb::Shape& shape, sb::DType dtype) {
+  return cast(floor(8 * random.uniform(shape)), dtype);
+}
+
+xt::xarray<double> product_by_hand(const xt::xarray<double>& a, const xt::xarray<double>& b) {
+  xt::xarray<double> product = xt::zeros<double>({a.shape(0), b.shape(1)});
+  for (std::size_t i = 0; i < a.shape(0); ++i) {
+    for (std::size_t j = 0; j < b.shape(1); ++j) {
+      for (std::size_t k = 0; k < a.shape(1); ++k) {
+        product(i, j) += a(i, k) * b(k, j);
+      }
+    }
+  }
+  return product;
+}
+
+void check_products(std::size_t rows, std::size_t width, sb::DType dtype) {
+  sb::Random random(width);
+  const Tensor a = whole_numbers(random, {rows, 3}, dtype);
+  const Tensor b = whole_numbers(random, {3, width}, dtype);
+  const Tensor c = whole_numbers(random, {3, width}, dtype);
+  const xt::xarray<double> expected = product_by_hand(a.array(), (b + c).array());
+  BOOST_TEST(((matmul(a, b) + matmul(a, c)).array() == expected), rows << " x " << width);
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(kernel_widths)
+
+BOOST_AUTO_TEST_CASE(products_of_every_width_add_up_exactly) {
+  support::on_each_instruction_set([] {
+    for (std::size_t width = 1; width < 150; ++width) {
+      for (const std::size_t rows : {1, 2, 13}) {
+        check_products(rows, width, sb::DType::float32);
+        check_products(rows, width, sb::DType::float64);
+      }
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_zero_adjoint_beats_an_infinite_slope_at_any_position) {
+  constexpr std::size_t width = 75;
+  support::on_each_instruction_set([] {
+    for (std::size_t position = 0; position < width; ++position) {
+      xt::xarray<double> slopes = xt::ones<double>({3UZ, width});
+      xt::xarray<double> adjoints = slopes;
+      slopes(1, position) = HUGE_VAL;
+      adjoints(1, position) = 0;
+      const auto gradient_at = [&](const sb::Shape& shape) {
+        const auto f = [&](const Tensor& x) { return sum(x * slopes * adjoints); };
+        return sb::grad(f, Tensor(xt::ones<double>(shape))).array();
+      };
+      BOOST_TEST((gradient_at({3, width}) == adjoints));
+      BOOST_TEST((gradient_at({width}) == xt::sum(adjoints, {0})));
+      BOOST_TEST(gradient_at({3, 1})(1, 0) == width - 1);
+    }
+  });
+}
+
+BOOST_AUTO_TEST_SUITE_END()
