@@ -86,13 +86,14 @@ class LoopLowering {
     return writer.take_steps();
   }
 
-  /// Notes a tile that lies in one piece of an array too large for the cache.
+  /// Notes a tile that lies in nearly one piece of an array too large for the cache.
   View stream(const View& tile) {
     constexpr std::ptrdiff_t cache_bytes = 1 << 20;
     const Address& address = tile.address;
     const auto bytes =
         static_cast<std::ptrdiff_t>(element_count(tile.shape) * element_bytes(tile.dtype));
-    const bool is_dense = bytes == address.advance * static_cast<std::ptrdiff_t>(loop_.tile_rows);
+    const std::ptrdiff_t span = address.advance * static_cast<std::ptrdiff_t>(loop_.tile_rows);
+    const bool is_dense = bytes <= span && bytes >= span - span / 4;
     if (is_dense && address.advance * static_cast<std::ptrdiff_t>(loop_.extent) > cache_bytes &&
         std::ranges::count(loop_.streams, address.base, &Address::base) == 0) {
       loop_.streams.push_back(address);

@@ -204,11 +204,20 @@ class Scheduler {
       }
     }
     if (role(id).streams && !is_view(*instruction.op)) {
-      // What is larger than any input is worth much arithmetic to keep out of memory.
-      const double limit = instruction.size() > largest_input_ ? 256 : 24;
+      const double limit = cost_of_storing(instruction.size());
       facts.cone += visits(graph_, instruction) * instruction.op->cost;
       facts.is_costly = facts.cone > limit * static_cast<double>(instruction.size());
     }
+  }
+
+  /// For an element, in additions. What is far larger than any input is worth much arithmetic to
+  /// keep out of memory.
+  [[nodiscard]] double cost_of_storing(std::size_t size) const {
+    constexpr std::size_t fits_in_cache = 1 << 14;
+    if (size <= fits_in_cache) {
+      return 3;
+    }
+    return size / 4 > largest_input_ ? 256 : 16;
   }
 
   /// A later loop that took such a reduction would repeat all the work behind it.

@@ -9,6 +9,8 @@
 namespace switchback::detail {
 namespace {
 
+constexpr Op add_axis{.name = "reshape", .kind = OpKind::reshape};
+
 struct InstructionHash {
   std::size_t operator()(const Instruction& instruction) const {
     std::size_t hash = std::hash<const Op*>()(instruction.op);
@@ -42,6 +44,8 @@ class Rewriter {
         return elementwise(std::move(instruction));
       case OpKind::reduce:
         return reduce(std::move(instruction));
+      case OpKind::matmul:
+        return is_tiny_batch(instruction) ? spell_out(instruction) : intern(std::move(instruction));
       default:
         return intern(std::move(instruction));
     }
@@ -192,6 +196,44 @@ class Rewriter {
       return negate(intern(std::move(instruction)));
     }
     return intern(std::move(instruction));
+  }
+
+  /// Many products of matrices too small to fill a kernel's call.
+  [[nodiscard]] bool is_tiny_batch(const Instruction& product) const {
+    constexpr std::size_t longest_side = 4;
+    constexpr std::size_t fewest = 16;
+    return std::ranges::all_of(product.operands, [&](ValueId operand) {
+      const Shape& shape = graph_[operand].shape;
+      if (shape.size() < 3 || shape.size() == max_rank) {
+        return false;
+      }
+      const std::size_t rows = shape[shape.size() - 2];
+      return std::max(rows, shape.back()) <= longest_side &&
+             graph_[operand].size() >= fewest * std::max(rows * shape.back(), 1UZ);
+    });
+  }
+
+  /// The sum over k of a[..., i, k, :] b[..., :, k, j], whose lanes can run along the batch.
+  ValueId spell_out(const Instruction& matrices) {
+    const auto with_axis = [&](ValueId id, std::size_t from_end) {
+      Shape shape = graph_[id].shape;
+      shape.insert(shape.size() - from_end, 1);
+      return reshape({&add_axis, matrices.dtype, shape, {id}});
+    };
+    ValueId a = with_axis(matrices.operands[0], 0);
+    ValueId b = with_axis(matrices.operands[1], 2);
+    const Shape full = broadcast_shapes(graph_[a].shape, graph_[b].shape).value();
+    const std::int64_t adjoint = matrices.attributes.parameter;
+    if (adjoint == 2) {
+      std::swap(a, b);
+    }
+    const Op* times = adjoint == 0 ? &ops::multiply : &ops::chain;
+    const ValueId terms = elementwise({times, matrices.dtype, full, {a, b}});
+    return reduce({&ops::sum,
+                   matrices.dtype,
+                   matrices.shape,
+                   {terms},
+                   {.axes = std::uint64_t{1} << (full.size() - 2)}});
   }
 
   Graph graph_;

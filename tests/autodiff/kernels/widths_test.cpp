@@ -50,6 +50,28 @@ BOOST_AUTO_TEST_CASE(products_of_every_width_add_up_exactly) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_batch_of_tiny_products_matches_each_on_its_own) {
+  sb::Random random(1);
+  for (const std::size_t count : {17, 1001}) {
+    for (const auto& [rows, depth, columns] :
+         {std::array{3UZ, 3UZ, 3UZ}, {1, 4, 2}, {4, 1, 3}, {2, 3, 1}}) {
+      const Tensor a = whole_numbers(random, {count, rows, depth}, sb::DType::float64);
+      const Tensor b = whole_numbers(random, {count, depth, columns}, sb::DType::float64);
+      const Tensor g = whole_numbers(random, {count, rows, columns}, sb::DType::float64);
+      const auto f = [&](const sb::Params& p) { return sum(matmul(p["a"], p["b"]) * g); };
+      const sb::Params slopes = sb::grad(f, sb::Params{{"a", a}, {"b", b}});
+      const Tensor product = matmul(a, b).array();
+      for (const std::size_t i : {0UZ, count / 2, count - 1}) {
+        BOOST_TEST((product[i].array() == product_by_hand(a[i].array(), b[i].array())));
+        BOOST_TEST(
+            (slopes["a"][i].array() == product_by_hand(g[i].array(), transpose(b[i]).array())));
+        BOOST_TEST(
+            (slopes["b"][i].array() == product_by_hand(transpose(a[i]).array(), g[i].array())));
+      }
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_zero_adjoint_beats_an_infinite_slope_at_any_position) {
   constexpr std::size_t width = 75;
   support::on_each_instruction_set([] {
