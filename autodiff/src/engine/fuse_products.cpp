@@ -25,6 +25,8 @@ class Fuser {
       into_addition(user);
     } else if (user.op == &ops::chain) {
       into_chain(user);
+    } else if (user.op == &ops::multiply) {
+      into_product(user);
     }
   }
 
@@ -66,10 +68,21 @@ class Fuser {
   }
 
   void into_chain(Instruction& chain) const {
-    const Instruction& adjoint = graph_[chain.operands[0]];
-    if (adjoint.op == &ops::multiply && fits(chain.operands[0], chain)) {
-      chain.op = &ops::chain_product;
-      chain.operands = {adjoint.operands[0], adjoint.operands[1], chain.operands[1]};
+    if (fits(chain.operands[0], chain)) {
+      const Instruction& adjoint = graph_[chain.operands[0]];
+      chain.op = adjoint.op == &ops::chain ? &ops::double_chain : &ops::chain_product;
+      chain.operands = {adjoint.operands[0], adjoint.operands.back(), chain.operands[1]};
+    }
+  }
+
+  void into_product(Instruction& product) const {
+    for (const std::size_t k : {0, 1}) {
+      const Instruction& factor = graph_[product.operands[k]];
+      if (fits(product.operands[k], product) && factor.op != &ops::chain) {
+        product.op = &ops::triple_product;
+        product.operands = {factor.operands[0], factor.operands.back(), product.operands[1 - k]};
+        return;
+      }
     }
   }
 

@@ -12,5 +12,7 @@ extern const Op subtract_product;  ///< a - b c
 extern const Op add_chain;         ///< a + chain(b, c)
 extern const Op subtract_chain;    ///< a - chain(b, c)
 extern const Op chain_product;     ///< chain(a b, c)
+extern const Op triple_product;    ///< (a b) c
+extern const Op double_chain;      ///< chain(chain(a, b), c)
 
 }  // namespace switchback::ops

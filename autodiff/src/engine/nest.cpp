@@ -156,6 +156,13 @@ Layout blas_layout(const Task& task, const std::optional<Destination>& destinati
           .uses_blas = true};
 }
 
+/// A product whose rows are long enough for the lanes will most likely be read by rows.
+bool is_turned_needlessly(const Task& task, const Dimension& lanes) {
+  constexpr std::size_t long_row = 16;
+  return task.op->kind == OpKind::matmul && lanes.axis[0] != none &&
+         lanes.axis[0] + 1 < task.shape.size() && task.shape.back() >= long_row;
+}
+
 struct Candidate {
   Layout layout;
   double time = 0;
@@ -173,6 +180,9 @@ Candidate try_lanes(const Task& task, const Dimension& lanes,
     // A copy can add into the destination, but cannot take the larger of the two.
     const bool can_copy = !destination->accumulate || task.op->identity == 0;
     candidate.time += can_copy ? static_cast<double>(element_count(task.shape)) : HUGE_VAL;
+  }
+  if (!destination && is_turned_needlessly(task, lanes)) {
+    candidate.time += static_cast<double>(element_count(task.shape)) / 2;
   }
   for (std::size_t k = 1; k <= task.operands.size(); ++k) {
     const View& operand = task.operands[k - 1];

@@ -5,10 +5,22 @@
 #include <memory_resource>
 
 #include "engine/memory.hpp"
+#include "engine/per_thread.hpp"
 #include "engine/plan.hpp"
 
 namespace switchback::detail {
 namespace {
+
+/// Spares a short plan the allocator. No kernel runs a plan, so one for each thread is enough.
+struct SmallWorkspace {
+#ifdef __SANITIZE_ADDRESS__
+  static constexpr std::size_t size = 0;  // so that an overrun is seen
+#else
+  static constexpr std::size_t size = 64 << 10;
+#endif
+
+  alignas(cache_line) std::array<std::byte, size> bytes;
+};
 
 /// Where one thread is in a plan.
 struct Cursor {
@@ -147,12 +159,14 @@ std::byte* as_base(const void* array) {
 
 void run(const Plan& plan, std::span<const void* const> arrays) {
   const std::size_t threads = thread_count(plan);
-  const auto workspace = allocate_aligned(plan.shared_bytes + threads * plan.scratch_bytes);
+  const std::size_t bytes = plan.shared_bytes + threads * plan.scratch_bytes;
+  const auto own = bytes > SmallWorkspace::size ? allocate_aligned(bytes) : nullptr;
+  const void* workspace = own ? own.get() : PerThread<SmallWorkspace>::get().bytes.data();
 
   std::array<std::byte, 2048> stack;  // NOLINT(*-member-init): raw memory
   std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
   std::pmr::vector<std::byte*> bases(Address::first_input + arrays.size(), &memory);
-  bases[Address::workspace] = as_base(workspace.get());
+  bases[Address::workspace] = as_base(workspace);
   bases[Address::literals] = as_base(plan.literals.data());
   std::ranges::transform(arrays, bases.begin() + Address::first_input, as_base);
 

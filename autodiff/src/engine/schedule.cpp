@@ -90,9 +90,9 @@ class Scheduler {
 
   bool can_add_in_place(ValueId term) {
     const Instruction& instruction = graph_[term];
-    const bool accumulates = role(term).is_total || facts_[term].is_sparse ||
-                             instruction.op->merge == &ops::sum ||
-                             instruction.kind() == OpKind::matmul;
+    const bool accumulates =
+        role(term).is_total || facts_[term].is_sparse || instruction.op->merge == &ops::sum ||
+        (instruction.kind() == OpKind::matmul && !suits_blas(dimensions(graph_, instruction)));
     return accumulates && !role(term).streams && uses_[term] == 1;
   }
 

@@ -36,7 +36,7 @@ class Rewriter {
       case OpKind::broadcast:
         return broadcast(instruction.operands[0], instruction.shape);
       case OpKind::reshape:
-        return reshape(std::move(instruction));
+        return under_negation(std::move(instruction), &Rewriter::reshape);
       case OpKind::swap_axes:
         return swap_axes(std::move(instruction));
       case OpKind::map:
@@ -143,7 +143,7 @@ class Rewriter {
     if (op == &ops::add || op == &ops::subtract) {
       return add_or_subtract(std::move(instruction));
     }
-    if (op == &ops::multiply || op == &ops::chain) {
+    if (op == &ops::multiply || op == &ops::chain || op == &ops::divide) {
       return product(std::move(instruction));
     }
     return intern(std::move(instruction));
@@ -174,6 +174,7 @@ class Rewriter {
     return intern(std::move(instruction));
   }
 
+  /// Or a quotient.
   ValueId product(Instruction instruction) {
     bool is_negated = false;
     for (ValueId& operand : instruction.operands) {
@@ -184,18 +185,23 @@ class Rewriter {
     }
     const ValueId a = instruction.operands[0];
     const ValueId b = instruction.operands[1];
-    const ValueId result = is_one(a) || is_one(b) ? broadcast(is_one(a) ? b : a, instruction.shape)
-                                                  : intern(std::move(instruction));
+    const bool is_trivial = is_one(b) || (is_one(a) && instruction.op != &ops::divide);
+    const ValueId result = is_trivial ? broadcast(is_one(b) ? a : b, instruction.shape)
+                                      : intern(std::move(instruction));
     return is_negated ? negate(result) : result;
   }
 
   ValueId reduce(Instruction instruction) {
-    ValueId& operand = instruction.operands[0];
-    if (instruction.op == &ops::sum && graph_[operand].op == &ops::negate) {
-      operand = graph_[operand].operands[0];
-      return negate(intern(std::move(instruction)));
-    }
-    return intern(std::move(instruction));
+    return instruction.op == &ops::sum ? under_negation(std::move(instruction), &Rewriter::intern)
+                                       : intern(std::move(instruction));
+  }
+
+  /// Builds f(-x) as -f(x).
+  ValueId under_negation(Instruction linear, ValueId (Rewriter::*build)(Instruction)) {
+    const ValueId given = std::exchange(linear.operands[0], under(ops::negate, linear.operands[0]));
+    const bool is_negated = given != linear.operands[0];
+    const ValueId result = (this->*build)(std::move(linear));
+    return is_negated ? negate(result) : result;
   }
 
   /// Many products of matrices too small to fill a kernel's call.

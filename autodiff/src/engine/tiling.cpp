@@ -12,8 +12,11 @@ namespace {
 constexpr std::size_t tile_bytes = 6 << 10;
 /// Of data that is only read. With more, the next tile could not be fetched while this one is used.
 constexpr std::size_t data_bytes = 16 << 10;
-/// Enough rows to fill a few vectors, for when the lanes run along them.
-constexpr std::size_t lane_rows = 32;
+/// If no other loop is this long, the lanes tend to run along the rows, and many repay the start
+/// of each run.
+constexpr std::size_t narrow = 32;
+constexpr std::size_t lane_rows = 96;
+constexpr std::size_t product_rows = 32;
 /// BLAS packs its operands on each call, which only many rows repay.
 constexpr std::size_t blas_rows = 1024;
 
@@ -70,14 +73,20 @@ Demands demands_of(const Graph& graph, const Schedule& schedule, const FusedLoop
   return demands;
 }
 
+/// Whether all of a loop is so near the cache's size that tiles would only add calls.
+bool is_short(const Demands& demands, std::size_t extent) {
+  return extent * demands.row_bytes <= 2 * tile_bytes &&
+         extent * demands.data_row_bytes <= 8 * data_bytes;
+}
+
 std::size_t rows_for(const Demands& demands) {
   if (demands.has_blas) {
     return blas_rows;
   }
   const std::size_t rows =
       std::min(tile_bytes / demands.row_bytes, data_bytes / demands.data_row_bytes);
-  const bool is_narrow = demands.longest_other_loop < lane_rows && demands.row_bytes <= tile_bytes;
-  return std::max(rows, is_narrow || demands.has_product ? lane_rows : 1);
+  const bool is_narrow = demands.longest_other_loop < narrow && demands.row_bytes <= tile_bytes;
+  return std::max(rows, demands.has_product ? product_rows : is_narrow ? lane_rows : 1);
 }
 
 std::size_t chunks_for(const Demands& demands, bool is_beside_blas) {
@@ -99,7 +108,7 @@ TileLoop size_tiles(const Graph& graph, const Schedule& schedule, const FusedLoo
                     bool is_beside_blas) {
   constexpr std::size_t widest_pack = 16;
   const Demands demands = demands_of(graph, schedule, loop);
-  const std::size_t wanted = rows_for(demands);
+  const std::size_t wanted = is_short(demands, loop.extent) ? loop.extent : rows_for(demands);
   // Tiles of equal size, so that the last one is not a sliver.
   const std::size_t tiles = std::max<std::size_t>(1, (loop.extent + wanted / 2) / wanted);
   std::size_t rows = divide_up(loop.extent, tiles);

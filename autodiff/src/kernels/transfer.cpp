@@ -47,6 +47,42 @@ void transfer(const Geometry& geometry, const Pointers& pointers) {
   }
 }
 
+#if HWY_TARGET != HWY_SCALAR
+/// A copy that reads along its rows and writes along its lanes. It turns squares of 2 x 2, a row of
+/// which every processor holds in a vector.
+template <class T>
+  requires(sizeof(T) == 8)
+void turn(const Geometry& geometry, const Pointers& pointers) {
+  const hn::CappedTag<T, 2> pair;
+  const std::size_t width = geometry.width;
+  const std::ptrdiff_t stride = geometry.lane_stride[1];
+  std::size_t r = 0;
+  for (; r + 2 <= geometry.rows; r += 2) {
+    T* upper = row_of<T>(geometry, pointers, 0, r);
+    T* lower = row_of<T>(geometry, pointers, 0, r + 1);
+    const T* from = row_of<T>(geometry, pointers, 1, r);
+    std::size_t i = 0;
+    HWY_UNROLL(2)
+    for (; i + 2 <= width; i += 2, from += 2 * stride) {
+      const auto left = hn::LoadU(pair, from);
+      const auto right = hn::LoadU(pair, from + stride);
+      hn::StoreU(hn::InterleaveLower(pair, left, right), pair, upper + i);
+      hn::StoreU(hn::InterleaveUpper(pair, left, right), pair, lower + i);
+    }
+    if (i < width) {
+      upper[i] = from[0];
+      lower[i] = from[1];
+    }
+  }
+  if (r < geometry.rows) {
+    Geometry last = geometry;
+    last.rows = 1;
+    transfer<T, T, false, false>(
+        last, {row_of<T>(geometry, pointers, 0, r), row_of<T>(geometry, pointers, 1, r)});
+  }
+}
+#endif
+
 /// For a long row of zeros, memset can write cache lines without reading them first.
 template <class T>
 void fill_long_row(const Geometry& geometry, const Pointers& pointers) {
@@ -76,6 +112,13 @@ struct Transfers {
       if (geometry.accumulate) {
         return &transfer<To, From, true, false>;
       }
+#if HWY_TARGET != HWY_SCALAR
+      if constexpr (sizeof(To) == 8) {
+        if (writes_lanes && geometry.row_stride[1] == 1) {
+          return &turn<To>;
+        }
+      }
+#endif
     }
     return writes_lanes && from_stride == 1 ? &transfer<To, From, false, true>
                                             : &transfer<To, From, false, false>;
@@ -102,6 +145,15 @@ HWY_INLINE void move_row(T* to, const T* from, std::size_t width) {
   }
 }
 
+/// Asks for the start of a row. The processor fetches the rest of a long one by itself.
+template <class T>
+HWY_INLINE void fetch(const T* row, std::size_t width) {
+  constexpr std::size_t line = 64 / sizeof(T);
+  for (std::size_t i = 0; i < std::min(width, 8 * line); i += line) {
+    __builtin_prefetch(row + i);
+  }
+}
+
 template <bool Scatter, class T>
 void move_rows(const Geometry& geometry, const Pointers& pointers) {
   auto* to = static_cast<T*>(pointers[0]);
@@ -110,9 +162,16 @@ void move_rows(const Geometry& geometry, const Pointers& pointers) {
   const std::size_t rows = geometry.rows;
   const std::size_t width = geometry.width;
   const std::size_t table_rows = geometry.depth;
+  const auto position = [=](std::size_t r) {
+    return static_cast<std::size_t>(indices[r]) + (indices[r] < 0 ? table_rows : 0);
+  };
+  constexpr std::size_t cached_bytes = 1 << 17;
+  const bool is_far = table_rows * width * sizeof(T) > cached_bytes;
   for (std::size_t r = 0; r < rows; ++r) {
-    const std::size_t index =
-        static_cast<std::size_t>(indices[r]) + (indices[r] < 0 ? table_rows : 0);
+    if (constexpr std::size_t ahead = 8; is_far && r + ahead < rows) {
+      fetch((Scatter ? to : from) + position(r + ahead) * width, width);
+    }
+    const std::size_t index = position(r);
     move_row<Scatter>(to + (Scatter ? index : r) * width, from + (Scatter ? r : index) * width,
                       width);
   }

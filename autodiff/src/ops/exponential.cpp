@@ -18,8 +18,13 @@ struct Exp : Formula<Exp, 1> {
   static auto pullback(auto& g, auto& y, auto& /*x*/) { return chain(g, y); }
 };
 
+struct ExpOfDifference {
+  static HWY_INLINE auto value(auto a, auto b) { return exp(a - b); }
+};
+
 /// exp(x - largest), the terms of logsumexp, with their limits where `largest` is infinite.
 struct ExpShifted : Formula<ExpShifted, 2> {
+  using Hasty = ExpOfDifference;
   static constexpr unsigned cost = 14;
   static HWY_INLINE auto value(auto x, auto largest) {
     return exp(where(x == largest && x > -infinity, 0, where(x == -infinity, x, x - largest)));

@@ -29,13 +29,18 @@ struct SubtractChain : Formula<SubtractChain, 3> {
   static HWY_INLINE auto value(auto a, auto b, auto c) { return a - chain(b, c); }
 };
 
-struct TripleProduct {
+struct TripleProduct : Formula<TripleProduct, 3> {
   static HWY_INLINE auto value(auto a, auto b, auto c) { return a * b * c; }
 };
 
 struct ChainProduct : Formula<ChainProduct, 3> {
   using Hasty = TripleProduct;
   static HWY_INLINE auto value(auto a, auto b, auto c) { return chain(a * b, c); }
+};
+
+struct DoubleChain : Formula<DoubleChain, 3> {
+  using Hasty = TripleProduct;
+  static HWY_INLINE auto value(auto a, auto b, auto c) { return chain(chain(a, b), c); }
 };
 
 }  // namespace switchback::detail::HWY_NAMESPACE
@@ -59,6 +64,8 @@ constexpr Op subtract_product =
 constexpr Op add_chain = fused("add_chain", SWITCHBACK_KERNEL_FINDER(AddChain));
 constexpr Op subtract_chain = fused("subtract_chain", SWITCHBACK_KERNEL_FINDER(SubtractChain));
 constexpr Op chain_product = fused("chain_product", SWITCHBACK_KERNEL_FINDER(ChainProduct));
+constexpr Op triple_product = fused("triple_product", SWITCHBACK_KERNEL_FINDER(TripleProduct));
+constexpr Op double_chain = fused("double_chain", SWITCHBACK_KERNEL_FINDER(DoubleChain));
 
 }  // namespace switchback::ops
 #endif

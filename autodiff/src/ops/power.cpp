@@ -26,10 +26,35 @@ struct Sqrt : Formula<Sqrt, 1> {
   static auto pullback(auto& g, auto& y, auto& /*x*/) { return 0.5 * g / y; }
 };
 
+/// a^size, for a size of at most 4 that is a multiple of 1/2.
+template <class T>
+HWY_INLINE Pack<T> small_power(Pack<T> a, Pack<T> size, Truth<T> has_half) {
+  const Pack<T> square = a * a;
+  const Pack<T> first = where(size < 2, where(size < 1, 1, a), square);
+  const Pack<T> whole = first * where(size < 3, 1, where(size < 4, a, square));
+  return any(has_half) ? where(has_half, whole * sqrt(a), whole) : whole;
+}
+
 struct Pow : Formula<Pow, 2> {
   static constexpr Flow flow = Flow::pole;
   static constexpr unsigned cost = 64;
-  static HWY_INLINE auto value(auto a, auto b) { return pow(a, b); }
+
+  /// The exponents that people write take a few products, unless those leave the normal numbers.
+  template <class T>
+  static HWY_INLINE Pack<T> value(Pack<T> a, Pack<T> b) {
+    const Pack<T> size = abs(b);
+    const Truth<T> is_small = size <= 4 && 2 * size == Pack<T>(hn::Floor((2 * size).raw));
+    if (!any(is_small)) {
+      return pow(a, b);
+    }
+    const Truth<T> has_half = size != Pack<T>(hn::Floor(size.raw));
+    const Pack<T> power = small_power(a, size, has_half);
+    const Pack<T> quick = any(b < 0) ? where(b < 0, 1 / power, power) : power;
+    constexpr T least = std::numeric_limits<T>::min();
+    const Truth<T> is_normal = abs(power) > least && abs(quick) > least && abs(power) < infinity;
+    const Truth<T> holds = is_small && (is_normal || (a == 0 && !has_half));
+    return all(holds) ? quick : where(holds, quick, pow(a, b));
+  }
 
   static auto pullback_a(auto& g, auto& /*y*/, auto& a, auto& b) {
     const auto slope = chain(b, pow(a, b - 1));

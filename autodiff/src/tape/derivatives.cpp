@@ -100,16 +100,18 @@ Blocks unit_vector(const Blocks& like, std::size_t position) {
   return blocks;
 }
 
-/// The matrix whose rows, or columns, `line` gives. Scalars carry any dependence on outer
-/// recordings.
+/// The matrix whose rows, or columns, `line` gives.
 class Table {
  public:
   using Line = std::function<std::optional<Blocks>(std::size_t)>;
 
-  Table(const Shape& rows, const Shape& columns)
-      : shape_(rows), rows_(element_count(rows)), columns_(element_count(columns)) {
-    std::ranges::for_each(columns, [&](std::size_t extent) { shape_.push_back(extent); });
-    elements_.resize(element_count(shape_));
+  Table(Shape rows, const Shape& columns)
+      : rows_(element_count(rows)), columns_(element_count(columns)) {
+    std::ranges::copy(columns, std::back_inserter(rows));
+    numbers_ = Tensor::generate<double>(rows, [&](std::span<double> all) {
+      std::ranges::fill(all, 0);
+      elements_ = all;
+    });
   }
 
   /// These stop, and return false, at the first line that has no answer.
@@ -123,7 +125,7 @@ class Table {
   [[nodiscard]] Tensor tensor(const Blocks& x) const {
     const auto is_single = [](const Tensor& block) { return block.dtype() == DType::float32; };
     const bool is_all_single = !x.empty() && std::ranges::all_of(x, is_single);
-    return cast(reshaped(stack(elements_), shape_),
+    return cast(linked_.empty() ? numbers_ : reshaped(stack(linked_), numbers_.shape()),
                 is_all_single ? DType::float32 : DType::float64);
   }
 
@@ -141,17 +143,31 @@ class Table {
 
   void set(std::size_t position, std::size_t stride, const Blocks& blocks) {
     for (const Tensor& block : blocks) {
-      for (const Scalar element : scalars(block)) {
-        elements_[position] = element;
-        position += stride;
+      if (node_of(block).level != 0 && linked_.empty()) {
+        linked_.assign(elements_.begin(), elements_.end());
       }
+      if (linked_.empty()) {
+        const Tensor numbers = cast<double>(block);
+        spread(numbers.elements<double>(), elements_, position, stride);
+      } else {
+        spread(scalars(block), linked_, position, stride);
+      }
+      position += block.size() * stride;
     }
   }
 
-  Shape shape_;
+  static void spread(const auto& values, auto& table, std::size_t position, std::size_t stride) {
+    for (const auto value : values) {
+      table[position] = value;
+      position += stride;
+    }
+  }
+
   std::size_t rows_;
   std::size_t columns_;
-  std::vector<Scalar> elements_;
+  Tensor numbers_;
+  std::span<double> elements_;  ///< of those
+  std::vector<Scalar> linked_;  ///< in their place, once one depends on an outer recording
 };
 
 void fill_by_recording(Table& table, const BlockFunction& function, const Blocks& x,

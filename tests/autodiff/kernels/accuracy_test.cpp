@@ -51,8 +51,7 @@ Tensor arguments() {
 }
 
 template <class T>
-void check_accuracy(Tensor (*ours)(const Tensor&), long double (*exact)(long double),
-                    double allowed) {
+void check_accuracy(const auto& ours, const auto& exact, double allowed) {
   const Tensor x = arguments<T>();
   support::on_each_instruction_set([&] {
     const Tensor y = ours(x);
@@ -81,6 +80,16 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(log_is_within_one_unit, T, Floats) {
 BOOST_AUTO_TEST_CASE_TEMPLATE(tanh_is_within_two_units, T, Floats) {
   check_accuracy<T>([](const Tensor& x) { return tanh(x); },
                     [](long double x) { return std::tanh(x); }, 2);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(small_powers_are_within_four_units, T, Floats) {
+  for (int halves = -10; halves <= 10; ++halves) {
+    const double exponent = halves / 2.0;
+    BOOST_TEST_CONTEXT("to the power " << exponent) {
+      check_accuracy<T>([=](const Tensor& x) { return pow(x, exponent); },
+                        [=](long double x) { return std::pow(x, exponent); }, 4);
+    }
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

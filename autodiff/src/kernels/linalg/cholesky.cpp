@@ -6,6 +6,7 @@
 
 #include "kernels/linalg/kernels.hpp"
 #include "kernels/linalg/lapack.hpp"
+#include "kernels/matmul.hpp"
 
 namespace switchback::detail {
 namespace {
@@ -107,19 +108,20 @@ void tangent(const Item<T>& item) {
 /// Solves tril(S L) = H column by column. S holds the lower triangle of H at first.
 template <class T>
 void small_adjoint(Block<const T> L, Block<T> S, std::size_t n) {
-  std::array<T, panel_width> column{};
+  std::array<T, panel_width> product{};  // of column j of L and the part of S that is known
+  Geometry geometry{.lane_stride = {1, 0, 1},
+                    .depth_stride = {0, static_cast<std::ptrdiff_t>(L.stride),
+                                     static_cast<std::ptrdiff_t>(S.stride)}};
+  const Kernel multiply = find_matmul(dtype_of<T>, geometry);
   for (std::size_t j = n; j-- > 0;) {
-    for (std::size_t i = j + 1; i < n; ++i) {
-      column[i] = S(i, j);
-    }
-    for (std::size_t k = j + 1; k < n; ++k) {
-      for (std::size_t i = j + 1; i < n; ++i) {
-        column[i] -= L(k, j) * S(k, i);
-      }
+    if (const std::size_t next = j + 1; next < n) {
+      geometry.width = geometry.depth = n - next;
+      // NOLINTNEXTLINE(*-const-cast): a kernel writes only its first array
+      multiply(geometry, {&product[next], const_cast<T*>(&L(next, j)), &S(next, next)});
     }
     T corner = S(j, j);
     for (std::size_t i = j + 1; i < n; ++i) {
-      S(i, j) = S(j, i) = column[i] / L(j, j);
+      S(i, j) = S(j, i) = (S(i, j) - product[i]) / L(j, j);
       corner -= S(i, j) * L(i, j);
     }
     S(j, j) = corner / L(j, j);
