@@ -109,7 +109,12 @@ struct Argument<std::vector<T>> : detail::OneBlock<std::vector<T>> {
   using Value = Argument<T>::Value;
 
   static std::vector<Tensor> blocks(const Result& point) {
-    return {stack(Seen(point.begin(), point.end()))};
+    if constexpr (std::same_as<T, Scalar>) {
+      return {stack(point)};
+    } else {
+      const auto copy = [&](std::span<double> all) { std::ranges::copy(point, all.begin()); };
+      return {Tensor::generate<double>({point.size()}, copy)};
+    }
   }
   static Seen seen(const Result& /*like*/, const std::vector<Tensor>& blocks) {
     return scalars(blocks[0]);
