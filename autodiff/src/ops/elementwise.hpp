@@ -80,11 +80,11 @@ struct Rules<Formula, std::index_sequence<I...>> {
 
   /// The slope along operand K, which becomes a constant if nothing flows back to it.
   template <std::size_t K>
-  static double slope_along(const Op& op, Scalar& operand, double result, const ScalarOperands& x) {
+  static double slope_along(const Op& op, Scalar& operand, double result, double a, double b) {
     if (K >= Formula::arity || ScalarAccess::id(operand) == 0) {
       return 0;
     }
-    const std::optional<Scalar> slope = of_scalars(1, result, x, K);
+    const std::optional<Scalar> slope = of_scalars(1, result, {a, b}, K);
     if (!slope || (may_skip(op, K) && *slope == 0)) {
       operand = detach(operand);
       return 0;
@@ -95,16 +95,17 @@ struct Rules<Formula, std::index_sequence<I...>> {
   /// The common case, with the formula and its pullback inlined: one recording and finite slopes.
   /// The general recorder does the rest.
   [[gnu::flatten]] static Scalar apply(const Op& op, Scalar a, Scalar b) {
-    const ScalarOperands constants{detach(a), detach(b)};
-    const double result = value(constants);
+    const double value_a = ScalarAccess::value(a);
+    const double value_b = ScalarAccess::value(b);
+    const double result = value({value_a, value_b});
     if (Formula::is_stepwise || (ScalarAccess::id(a) | ScalarAccess::id(b)) == 0) {
       return result;
     }
     if (scalar_cursor.limit != 0) {
       Scalar linked_a = a;
       Scalar linked_b = b;
-      const double slope_a = slope_along<0>(op, linked_a, result, constants);
-      const double slope_b = slope_along<1>(op, linked_b, result, constants);
+      const double slope_a = slope_along<0>(op, linked_a, result, value_a, value_b);
+      const double slope_b = slope_along<1>(op, linked_b, result, value_a, value_b);
       if (std::isfinite(slope_a + slope_b)) {
         const Scalar y = ScalarAccess::record(op, result, linked_a, slope_a, linked_b, slope_b);
         if (scalar_cursor.records_slopes) [[unlikely]] {

@@ -14,6 +14,32 @@ void accumulate(std::optional<ScalarAdjoint>& total, ScalarAdjoint part) {
   total = part;
 }
 
+struct Part {
+  std::uint32_t to;
+  double value;
+};
+
+double add(double* adjoints, Part part) {
+  add_to(adjoints[part.to], part.value);
+  return adjoints[part.to];
+}
+
+/// Returns the adjoint of the record `next`. That is often an operand, and then its sum need not
+/// wait for a trip through memory.
+double pass_on(double* adjoints, Part left, Part right, std::uint64_t next) {
+  if (right.to == next) {
+    add(adjoints, left);
+    return add(adjoints, right);
+  }
+  if (left.to == next) {
+    add(adjoints, right);
+    return add(adjoints, left);
+  }
+  add(adjoints, left);
+  add(adjoints, right);
+  return adjoints[next];
+}
+
 }  // namespace
 
 NumericScalarSweep::NumericScalarSweep(Tape& tape)
@@ -76,20 +102,22 @@ void NumericScalarSweep::run_back_to(const Barrier* barrier) {
   const std::uint64_t first = barrier == nullptr ? 0 : barrier->scalar_count;
   const ScalarRecord* records = tape_.records(level_);
   double* adjoints = adjoints_.data();
-  for (std::uint64_t index = std::exchange(next_, first); index-- > first;) {
-    const double adjoint = adjoints[index];
+  const std::uint64_t end = std::exchange(next_, first);
+  double adjoint = end > first ? adjoints[end - 1] : 0;
+  for (std::uint64_t index = end; index-- > first;) {
+    const std::uint64_t before = index > 0 ? index - 1 : 0;
     if (is_unused(adjoint)) {
+      adjoint = adjoints[before];
       continue;
     }
     const ScalarRecord& record = records[index];
-    double to_first = adjoint * record.slopes[0];
-    double to_second = adjoint * record.slopes[1];
-    if (std::isunordered(to_first, to_second)) [[unlikely]] {
-      to_first = careful_product(adjoint, index, 0);
-      to_second = careful_product(adjoint, index, 1);
+    Part left{record.operand(0), adjoint * record.slopes[0]};
+    Part right{record.operand(1), adjoint * record.slopes[1]};
+    if (std::isunordered(left.value, right.value)) [[unlikely]] {
+      left.value = careful_product(adjoint, index, 0);
+      right.value = careful_product(adjoint, index, 1);
     }
-    add_to(adjoints[record.operand(0)], to_first);
-    add_to(adjoints[record.operand(1)], to_second);
+    adjoint = pass_on(adjoints, left, right, before);
   }
 }
 
