@@ -41,7 +41,7 @@ template <class Show>
 std::vector<std::string> printed(const Show& show) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
   show(sb::ProgressBar(file.get()));
-  std::rewind(file.get());
+  BOOST_REQUIRE(std::fseek(file.get(), 0, SEEK_SET) == 0);
   std::vector<std::string> lines;
   for (std::array<char, 200> line{}; std::fgets(line.data(), line.size(), file.get()) != nullptr;) {
     lines.emplace_back(line.data());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include "require.hpp"
 
 namespace switchback::detail {
@@ -13,7 +14,7 @@ Fraction::Fraction(std::string_view option, Scheduled value)
 
 double Fraction::operator()(std::size_t t) const {
   const double value = value_(t);
-  if (!(value >= 0 && value < 1)) {
+  if (std::isnan(value) || value < 0 || value >= 1) {
     require_fraction(fmt::format("{} at t = {}", option_, t), value);
   }
   return value;

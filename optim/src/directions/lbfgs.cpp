@@ -30,7 +30,7 @@ struct Tile {
   std::size_t size;
 
   template <class V>
-  auto* of(V& vector) const {
+  [[nodiscard]] auto* of(V& vector) const {
     return vector.data() + first;
   }
 };
@@ -202,7 +202,7 @@ class QuasiNewton {
     for (Pair& pair : pairs_) {
       pair.s_dot_y.erase(pair.s_dot_y.begin());
     }
-    std::rotate(pairs_.begin(), pairs_.begin() + 1, pairs_.end());
+    std::ranges::rotate(pairs_, pairs_.begin() + 1);
   }
 
   /// An element far larger than those whose gradient the first step changed is probably in other

@@ -107,7 +107,7 @@ struct NewtonDirection {
     }
     try {
       newton_step(at, ConvexModel(std::move(hessian), at.gradient), p);
-    } catch (const DomainError&) {
+    } catch (const DomainError&) {  // NOLINT(bugprone-empty-catch)
       // Rounding left the matrix singular. The search takes what p holds, or steepest descent.
     }
   }

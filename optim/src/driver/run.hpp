@@ -38,6 +38,19 @@ class Run {
   /// It refers to `problem`.
   Run(const Problem& problem, const Method& method, Settings settings);
 
+  Objective& objective() { return objective_; }
+  [[nodiscard]] const Objective& objective() const { return objective_; }
+  [[nodiscard]] const Sample& here() const { return walker_.here(); }
+  [[nodiscard]] const Sample& before() const { return walker_.before(); }
+  [[nodiscard]] std::size_t iteration() const { return walker_.iteration(); }
+  [[nodiscard]] double last_step() const { return walker_.last_step(); }
+  Iterate iterate() { return walker_.iterate(); }
+  /// Asks early stopping and the caller's rules, showing them `value`.
+  std::optional<Stop> ask_rules(double value);
+  /// Lets a resumed run go on from where it had ended.
+  void reopen() { stop_.reset(); }
+
+ private:
   virtual void evaluate_whole(Sample& sample) = 0;
   /// Evaluates the batch for the point that is reached after `iteration` steps.
   virtual void evaluate_batch(Sample& sample, std::size_t /*iteration*/) { evaluate_whole(sample); }
@@ -57,19 +70,6 @@ class Run {
   virtual Stop at_dead_end() = 0;
   virtual void own_state(Archive& archive) = 0;
 
-  Objective& objective() { return objective_; }
-  [[nodiscard]] const Objective& objective() const { return objective_; }
-  [[nodiscard]] const Sample& here() const { return walker_.here(); }
-  [[nodiscard]] const Sample& before() const { return walker_.before(); }
-  [[nodiscard]] std::size_t iteration() const { return walker_.iteration(); }
-  [[nodiscard]] double last_step() const { return walker_.last_step(); }
-  Iterate iterate() { return walker_.iterate(); }
-  /// Asks early stopping and the caller's rules, showing them `value`.
-  std::optional<Stop> ask_rules(double value);
-  /// Lets a resumed run go on from where it had ended.
-  void reopen() { stop_.reset(); }
-
- private:
   std::optional<Stop> begin();
   std::optional<Stop> take_step();
   std::optional<Stop> move_as_scheduled();

@@ -55,7 +55,8 @@ Vector step_within(const Matrix& factor, const Vector& undamped, double radius) 
     }
     (length < radius ? high : low) = damping;
     damping += newton_correction(damped, step, radius);
-    if (!(damping > low && damping < high)) {
+    const bool is_inside = damping > low && damping < high;
+    if (!is_inside) {
       damping = low > 0 ? std::sqrt(low) * std::sqrt(high) : high / 1000;
     }
   }

@@ -16,7 +16,7 @@ class LinearModel {
   LinearModel(Matrix factor, View scales, View x, const Landscape& landscape);
 
   /// As for a trust region's Model.
-  Proposal propose(double radius, std::span<double> step) const;
+  [[nodiscard]] Proposal propose(double radius, std::span<double> step) const;
   [[nodiscard]] double predict(View step) const;
 
  private:
@@ -29,7 +29,7 @@ class LinearModel {
   [[nodiscard]] double length(View step) const;
   void spread(const Elements& free, View scaled, std::span<double> step) const;
   [[nodiscard]] Vector confined(View step) const;
-  Proposal bend_at_bounds(double radius, std::span<double> step) const;
+  [[nodiscard]] Proposal bend_at_bounds(double radius, std::span<double> step) const;
 
   Matrix factor_;
   View scales_;

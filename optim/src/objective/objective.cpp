@@ -29,7 +29,7 @@ std::vector<bool> float32_elements(const Params& point) {
 Objective::Objective(FlatObjective function, std::vector<bool> float32)
     : function_(std::move(function)),
       float32_(std::move(float32)),
-      has_float32_(std::find(float32_.begin(), float32_.end(), true) != float32_.end()) {}
+      has_float32_(std::ranges::contains(float32_, true)) {}
 
 Objective::Objective(const Problem& problem, const Bounds& bounds, const Penalty& penalty,
                      Budget budget)

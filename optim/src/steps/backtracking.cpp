@@ -16,12 +16,13 @@ constexpr double longest_step = std::numeric_limits<double>::max();
 /// The first trial whose change is at most `allowance` + c1 step (g.p).
 std::optional<Trial> backtrack(Line& line, double step, double shrink, double c1,
                                double allowance) {
-  for (step = std::min(step, longest_step); std::isnormal(step) && line.distinct(0, step);
-       step *= shrink) {
+  step = std::min(step, longest_step);
+  while (std::isnormal(step) && line.distinct(0, step)) {
     const Trial trial = line.at(step);
     if (trial.change <= allowance + c1 * (step * line.slope())) {
       return trial;
     }
+    step *= shrink;
   }
   return std::nullopt;
 }

@@ -38,6 +38,7 @@ class Mirrored {
 
   [[nodiscard]] std::vector<bool> float32() const {
     std::vector<bool> part;
+    part.reserve(free_.size());
     for (const std::size_t i : free_) {
       part.push_back(objective_.is_float32(i));
     }

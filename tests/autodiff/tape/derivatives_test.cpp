@@ -214,6 +214,24 @@ BOOST_AUTO_TEST_CASE(a_vector_of_the_wrong_shape_is_refused) {
                      {"vjp", "(1)", "(3)"}));
 }
 
+// A recording is cut into segments at 32,768 operations, which may come between two rows.
+BOOST_AUTO_TEST_CASE(rows_that_share_a_long_recording_are_all_right) {
+  const xt::xarray<double> x = xt::arange(1.0, 41.0);
+  for (const int turns : {32'700, 33'000}) {
+    int calls = 0;
+    const auto squares = [&](const sb::Tensor& at) {
+      ++calls;
+      sb::Tensor turned = at;
+      for (int turn = 0; turn < turns; ++turn) {
+        turned = -turned;
+      }
+      return turned * at;
+    };
+    BOOST_TEST((sb::jacobian(squares, x) == 2 * xt::diag(x)));
+    BOOST_TEST(calls <= 2);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(custom_ops)
@@ -306,24 +324,6 @@ BOOST_AUTO_TEST_CASE(what_would_lose_a_gradient_is_refused) {
     return sb::checkpoint([&](const Tensor& y) { return ++calls * sum(y); }, x);
   };
   BOOST_TEST(refuses([&] { return sb::grad(changes, Array{1, 2}); }, {"checkpoint", "again"}));
-}
-
-// A recording is cut into segments at 32,768 operations, which may come between two rows.
-BOOST_AUTO_TEST_CASE(rows_that_share_a_long_recording_are_all_right) {
-  const xt::xarray<double> x = xt::arange(1.0, 41.0);
-  for (const int turns : {32'700, 33'000}) {
-    int calls = 0;
-    const auto squares = [&](const sb::Tensor& at) {
-      ++calls;
-      sb::Tensor turned = at;
-      for (int turn = 0; turn < turns; ++turn) {
-        turned = -turned;
-      }
-      return turned * at;
-    };
-    BOOST_TEST((sb::jacobian(squares, x) == xt::diag(xt::eval(2 * x))));
-    BOOST_TEST(calls <= 2);
-  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

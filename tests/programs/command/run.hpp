@@ -23,13 +23,13 @@ class ScratchFile {
  public:
   explicit ScratchFile(const std::string& content = "") : file_(std::tmpfile(), &std::fclose) {
     std::fputs(content.c_str(), file_.get());
-    std::rewind(file_.get());
+    BOOST_REQUIRE(std::fseek(file_.get(), 0, SEEK_SET) == 0);
   }
 
   [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
 
   std::string content() {
-    std::rewind(file_.get());
+    BOOST_REQUIRE(std::fseek(file_.get(), 0, SEEK_SET) == 0);
     std::string text;
     for (int c = std::fgetc(file_.get()); c != EOF; c = std::fgetc(file_.get())) {
       text += static_cast<char>(c);

@@ -59,8 +59,9 @@ class Step {
 
   template <class S>
     requires(!std::same_as<S, Step> && LineSearch<S>)
-  Step(S rule) : search_(Holder<S>(rule)) {
+  Step(S rule) {
     detail::validate(rule);
+    search_.emplace(Holder<S>(std::move(rule)));
   }
 
   [[nodiscard]] bool searches() const { return search_.has_value(); }
