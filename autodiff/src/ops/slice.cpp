@@ -129,6 +129,15 @@ Part resolve_part(std::string_view operation, const Shape& whole, std::span<cons
   return part;
 }
 
+/// A loop over the rows of data then records no slices. Borrowed elements may not last, and a plan
+/// or an observer that follows a sweep must see where a row comes from.
+bool can_share_rows(const detail::Node& source) {
+  const detail::Tape& tape = detail::Tape::of_this_thread();
+  return tape.depth() != 0 && !tape.is_uncut() && tape.observer() == nullptr &&
+         source.recorder() == nullptr && source.elements() != nullptr &&
+         source.storage.use_count() != 0;
+}
+
 }  // namespace
 
 Tensor detail::cut(Tensor x, std::size_t axis, Window window) {
@@ -208,7 +217,14 @@ Tensor Tensor::row(std::int64_t index) const {
   detail::require_rows(*this);
   Shape row_shape = shape();
   row_shape.erase(0);
-  return detail::reshaped(cut(*this, 0, index_window(index, shape(), 0)), std::move(row_shape));
+  const Window window = index_window(index, shape(), 0);
+  if (const detail::Node& source = detail::node_of(*this); can_share_rows(source)) {
+    const std::size_t offset =
+        static_cast<std::size_t>(window.start) * (source.bytes() / shape()[0]);
+    const auto* start = static_cast<const std::byte*>(source.elements()) + offset;
+    return adopt(source.dtype, std::move(row_shape), {source.storage, start});
+  }
+  return detail::reshaped(cut(*this, 0, window), std::move(row_shape));
 }
 
 }  // namespace switchback

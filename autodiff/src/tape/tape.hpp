@@ -48,6 +48,8 @@ class Tape {
     }
   }
 
+  [[nodiscard]] bool is_uncut() const { return uncut_scopes_ != 0; }
+
   /// While one is alive nothing is cut, and so nothing is computed.
   class Uncut {
    public:

@@ -147,4 +147,23 @@ BOOST_AUTO_TEST_CASE(a_shape_whose_size_overflows_is_refused) {
   BOOST_TEST(refuses([&] { return column * transpose(column); }, {"4294967296"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_row_of_data_that_leaves_an_objective_outlives_the_data) {
+  sb::Tensor of_owned;
+  sb::Tensor of_borrowed;
+  {
+    std::vector<double> elements{1, 2, 3, 4};
+    const sb::Tensor borrowed = sb::Tensor::borrow(elements, {2, 2});
+    const sb::Tensor owned = xt::xarray<double>{{5, 6}, {7, 8}};
+    const auto f = [&](const sb::Tensor& x) {
+      of_owned = owned[-1];
+      of_borrowed = borrowed[1];
+      return sum(x * (of_owned + of_borrowed));
+    };
+    BOOST_TEST((sb::grad(f, xt::xarray<double>{0, 0}) == xt::xarray<double>{10, 12}));
+    std::ranges::fill(elements, 0);
+  }
+  BOOST_TEST((of_owned.array() == xt::xarray<double>{7, 8}));
+  BOOST_TEST((of_borrowed.array() == xt::xarray<double>{3, 4}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
