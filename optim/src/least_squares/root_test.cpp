@@ -77,7 +77,8 @@ class RootTest {
       measure_noise(*best);
       refine(*best, 1);
     }
-    const bool is_root = excess(*best) <= 1 && (footing == Footing::minimum || is_crossed(*best));
+    const bool is_root = excess(*best) <= 1 && is_resolved(*best) &&
+                         (footing == Footing::minimum || is_crossed(*best));
     return is_root ? std::optional(function_.natural(best->x)) : std::nullopt;
   }
 
@@ -121,6 +122,38 @@ class RootTest {
       }
     }
     return most;
+  }
+
+  /// Where the rounding of x spans a whole wave of an equation, its slope excuses any value. At a
+  /// root that x resolves, each equation is within its noise, or is far larger or of the other sign
+  /// somewhere in reach.
+  bool is_resolved(const Equations& at) {
+    constexpr int probes = 8;
+    constexpr double far_larger = 16;
+    std::vector<std::size_t> in_doubt;
+    for (std::size_t i = 0; i < at.values.size(); ++i) {
+      if (std::abs(at.values[i]) > leeway * noise_[i]) {
+        in_doubt.push_back(i);
+      }
+    }
+    Random random(0);
+    for (int probe = 0; probe < probes && !in_doubt.empty(); ++probe) {
+      if (const std::optional<Equations> near = evaluate_near(at.x, 1, random)) {
+        std::erase_if(in_doubt, [&](std::size_t i) {
+          const double ratio = near->values[i] / at.values[i];
+          return ratio <= 0 || ratio > far_larger;
+        });
+      }
+    }
+    return in_doubt.empty();
+  }
+
+  /// At a random point within that `share` of the reach.
+  std::optional<Equations> evaluate_near(Vector x, double share, Random& random) {
+    for (std::size_t j = 0; j < x.size(); ++j) {
+      x[j] += share * reach_[j] * (2 * random.uniform() - 1);
+    }
+    return evaluate(std::move(x));
   }
 
   /// Whether each equation changes sign, or its domain ends, as some element moves within its
@@ -197,11 +230,7 @@ class RootTest {
     Random random(0);
     double share = 1;
     for (int probe = 0; probe < probes && excess(at) > 1; ++probe) {
-      Vector x = at.x;
-      for (std::size_t j = 0; j < x.size(); ++j) {
-        x[j] += share * reach_[j] * (2 * random.uniform() - 1);
-      }
-      if (const std::optional<Equations> near = evaluate(std::move(x))) {
+      if (const std::optional<Equations> near = evaluate_near(at.x, share, random)) {
         note_noise(at, *near);
       }
       share /= 4;

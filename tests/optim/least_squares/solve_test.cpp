@@ -54,6 +54,11 @@ BOOST_AUTO_TEST_CASE(a_function_that_only_fades_has_no_root) {
   BOOST_TEST(!root_of([](Scalar x) { return exp(-x * x); }, 1).converged());
 }
 
+BOOST_AUTO_TEST_CASE(a_wave_finer_than_the_rounding_of_x_gives_no_root) {
+  BOOST_TEST(!root_of([](Scalar x) { return sin(x) + 2; }, 1e17).converged());
+  BOOST_TEST(!root_of([](Scalar x) { return sin(x) + 1.5; }, 1e16).converged());
+}
+
 BOOST_AUTO_TEST_CASE(a_root_counts_where_the_minimizer_cannot_judge) {
   check_root([](Scalar x) { return log(x) + 30; }, 1, std::exp(-30), 1e-26);
   check_root([](Scalar x) { return exp(x) - 2; }, 300, std::numbers::ln2, 1e-15);
