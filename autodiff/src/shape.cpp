@@ -6,11 +6,24 @@
 
 namespace switchback {
 
-std::size_t element_count(const Shape& shape) {
-  constexpr std::size_t limit = std::size_t{1} << 56U;
+namespace {
+
+[[noreturn, gnu::noinline]] void refuse_size(const Shape& shape) {
   if (shape.size() > max_rank) {
     throw Error(fmt::format("a tensor cannot have {} axes: the limit is {}. Merge some by reshape.",
                             shape.size(), max_rank));
+  }
+  throw Error(
+      fmt::format("the shape {} has more than 2^56 elements. Check for a negative or unset extent.",
+                  to_string(shape)));
+}
+
+}  // namespace
+
+std::size_t element_count(const Shape& shape) {
+  constexpr std::size_t limit = std::size_t{1} << 56U;
+  if (shape.size() > max_rank) {
+    refuse_size(shape);
   }
   // Zero extents are left out of the check, so that strides cannot overflow either.
   std::size_t count = 1;
@@ -18,9 +31,7 @@ std::size_t element_count(const Shape& shape) {
   for (const std::size_t extent : shape) {
     is_empty = is_empty || extent == 0;
     if (__builtin_mul_overflow(count, std::max<std::size_t>(extent, 1), &count) || count > limit) {
-      throw Error(fmt::format(
-          "the shape {} has more than 2^56 elements. Check for a negative or unset extent.",
-          to_string(shape)));
+      refuse_size(shape);
     }
   }
   return is_empty ? 0 : count;

@@ -53,6 +53,14 @@ std::basic_istream<char, Traits>& operator>>(std::basic_istream<char, Traits>& s
   return stream;
 }
 
+namespace detail {
+
+/// Compiled in the library, since it takes the compiler long.
+fmt::appender write_text(const fmt::formatter<std::string_view>& formatter, std::string_view text,
+                         fmt::format_context& context);
+
+}  // namespace detail
+
 }  // namespace switchback
 
 template <>
@@ -71,7 +79,11 @@ struct fmt::formatter<T, char> : fmt::formatter<std::string_view> {
   template <class Context>
   auto format(const T& value, Context& context) const {
     using switchback::to_string;
-    return fmt::formatter<std::string_view>::format(to_string(value), context);
+    if constexpr (std::same_as<Context, fmt::format_context>) {
+      return switchback::detail::write_text(*this, to_string(value), context);
+    } else {
+      return fmt::formatter<std::string_view>::format(to_string(value), context);
+    }
   }
 };
 

@@ -31,7 +31,7 @@ class SmallVector {
   }
 
   SmallVector(const SmallVector& other) : near_(other.near_), size_(other.size_) {
-    if (other.far_) {
+    if (other.far_) [[unlikely]] {
       move_to_heap(other.data());
     }
   }
@@ -71,7 +71,7 @@ class SmallVector {
 
   void push_back(T value) {
     ++size_;
-    if (size_ > inline_capacity) {
+    if (size_ > inline_capacity) [[unlikely]] {
       move_to_heap(data(), 1);
     }
     back() = value;
@@ -89,11 +89,16 @@ class SmallVector {
 
   friend bool operator==(const SmallVector& left, const SmallVector& right) {
     // A loop: these are too short to repay the call of memcmp that std::equal makes.
-    bool equal = left.size_ == right.size_;
-    for (std::size_t i = 0; equal && i < left.size_; ++i) {
-      equal = left[i] == right[i];
+    if (left.size_ != right.size_) {
+      return false;
     }
-    return equal;
+    const T* other = right.data();
+    for (const T& value : left) {
+      if (value != *other++) {
+        return false;
+      }
+    }
+    return true;
   }
 
  private:
@@ -107,7 +112,7 @@ class SmallVector {
     }
   }
 
-  void move_to_heap(const T* values, std::size_t unset = 0) {
+  [[gnu::noinline]] void move_to_heap(const T* values, std::size_t unset = 0) {
     auto heap = std::make_unique<Heap>(std::max(size_, inline_capacity));
     std::copy_n(values, size_ - unset, heap.get());
     far_ = std::move(heap);

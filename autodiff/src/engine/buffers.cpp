@@ -164,6 +164,9 @@ void Buffers::place(Plan& plan) const {
   plan.shared_bytes = placer.place(moments, false);
   for (Phase& phase : plan.phases) {
     std::ranges::for_each(phase.loop.streams, [&](Address& stream) { placer.relocate(stream); });
+    for (Clearing& clearing : phase.loop.clearings) {
+      placer.relocate(clearing.start);
+    }
   }
   plan.scratch_bytes = placer.place(tile_moments, true);
   for (const Moment& moment : tile_moments) {

@@ -145,7 +145,7 @@ Dimensions dimensions(const Graph& graph, const Instruction& instruction) {
       append(loops, {operand(1)[0], {0, none, 0, none}});
       return loops;
     case OpKind::scatter:
-      append(loops, {operand(1)[0], {none, 0, 0, none}});
+      append(loops, {operand(1)[0], {none, 0, 0, instruction.operands.size() == 3 ? 0 : none}});
       return loops;
     case OpKind::whole:
       return loops;
@@ -181,7 +181,7 @@ bool regroups(const Graph& graph, const Instruction& instruction) {
          !differ_by_unit_axes(graph[instruction.operands[0]].shape, instruction.shape);
 }
 
-bool suits_blas(const Dimensions& loops) {
+bool is_large_product(const Dimensions& loops) {
   constexpr std::size_t min_extent = 48;
   constexpr double min_multiplications = 0x1p21;
   if (loops.size() < 3) {

@@ -29,8 +29,8 @@ bool differ_by_unit_axes(const Shape& from, const Shape& to);
 /// Whether the instruction is a reshape that merges or splits axes, which takes row-major elements.
 bool regroups(const Graph& graph, const Instruction& instruction);
 
-/// Whether a matrix product is large enough in every direction for BLAS to be the faster way.
-bool suits_blas(const Dimensions& loops);
+/// Whether a matrix product is so large in every direction that packing its operands pays.
+bool is_large_product(const Dimensions& loops);
 
 /// The axis that a slice or a pad runs along.
 std::size_t sliced_axis(const Attributes& attributes);

@@ -1,18 +1,35 @@
 // Pairs of operations that the engine runs as one. Each rounds as the pair does. ops/ defines them.
 #pragma once
 
+#include <span>
+
 #include "engine/op.hpp"
+
+namespace switchback::detail {
+
+/// `fused` gives outer(inner(...), ...). It takes the inner operands, then the outer's other one.
+struct Composition {
+  const Op* outer;
+  std::size_t position;  ///< of the inner result among the outer's operands
+  const Op* inner;
+  const Op* fused;
+};
+
+/// The elementwise pairs, best first.
+std::span<const Composition> compositions();
+
+}  // namespace switchback::detail
 
 namespace switchback::ops {
 
 extern const Op sum_of_products;
 extern const Op sum_of_chains;
-extern const Op add_product;       ///< a + b c
-extern const Op subtract_product;  ///< a - b c
-extern const Op add_chain;         ///< a + chain(b, c)
-extern const Op subtract_chain;    ///< a - chain(b, c)
-extern const Op chain_product;     ///< chain(a b, c)
-extern const Op triple_product;    ///< (a b) c
-extern const Op double_chain;      ///< chain(chain(a, b), c)
+extern const Op scatter_of_chains;  ///< (slopes, indices, an adjoint for each row)
+
+extern const Op scaled_difference;   ///< (a - b) c
+extern const Op divided_difference;  ///< (a - b) / c
+extern const Op chained_difference;  ///< chain(c, a - b)
+extern const Op sum_of_squared_differences;
+extern const Op sum_of_chained_differences;
 
 }  // namespace switchback::ops

@@ -45,6 +45,13 @@ struct Graph {
   [[nodiscard]] std::vector<std::size_t> use_counts() const;
 };
 
+/// Replaces each of `ids` by its entry in `new_ids`.
+void renumber(auto& ids, const std::vector<ValueId>& new_ids) {
+  for (ValueId& id : ids) {
+    id = new_ids[id];
+  }
+}
+
 /// The bytes of `value` as an element of type `dtype`, in the form that literals hold.
 std::int64_t literal_bytes(DType dtype, double value);
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "engine/fetching.hpp"
 #include "engine/lowering.hpp"
 #include "engine/memory.hpp"
 
@@ -24,10 +25,12 @@ class LoopLowering {
     if (!windows_run_in_step()) {
       loop_.chunk_rows = round_up(loop_.extent, loop_.tile_rows);
     }
+    plan_clearings();
     loop_.body = write_body(loop_.tile_rows);
     if (loop_.extent % loop_.tile_rows != 0) {
       loop_.last_body = write_body(loop_.extent % loop_.tile_rows);
     }
+    assign_fetching(loop_);
     loop_.opening = opening_.take_steps();
     lowering_.close_phase(std::move(loop_));
     for (const auto& [id, partial] : partials_) {
@@ -51,6 +54,16 @@ class LoopLowering {
     return roles_[id].tiled.shifted ? graph_[id].attributes.parameter : 1;
   }
 
+  /// Whether the writer's tiles follow each other down the rows of its target.
+  [[nodiscard]] bool runs_down(ValueId writer) const {
+    for (ValueId id = roles_[writer].window; id != none; id = roles_[id].window) {
+      if (graph_[id].kind() != OpKind::pad || graph_[id].attributes.parameter != 1) {
+        return false;
+      }
+    }
+    return roles_[writer].tiled.axis[0] == 0;
+  }
+
   /// Whether all the windows on one array move together along its first axis. Only then can the
   /// distance between them tell which chunks overlap.
   [[nodiscard]] bool windows_run_in_step() const {
@@ -60,12 +73,25 @@ class LoopLowering {
         return true;
       }
       const ValueId first = first_writers.try_emplace(roles_[id].target, id).first->second;
-      const auto runs_down = [&](ValueId writer) {
-        return roles_[writer].tiled.axis[0] == 0 && roles_[writer].window == none;
-      };
       return first == id ||
              (runs_down(id) && runs_down(first) && window_step(id) == window_step(first));
     });
+  }
+
+  /// Spares a pass over each array that starts as zeros and that only sliding windows add into.
+  void plan_clearings() {
+    std::map<ValueId, bool> slides;
+    for (const ValueId id : members_) {
+      bool& all_slide = slides.try_emplace(roles_[id].target, true).first->second;
+      all_slide = all_slide && adds_windows(id) && runs_down(id) && window_step(id) == 1;
+    }
+    for (const auto& [root, all_slide] : slides) {
+      if (all_slide && !lowering_.is_begun(root) &&
+          graph_[root].shape[0] - loop_.extent <= loop_.tile_rows) {
+        const View array = lowering_.target(root).view;
+        loop_.clearings.push_back({tile_of(array, 0, 1).address, array.shape[0] - loop_.extent});
+      }
+    }
   }
 
   std::vector<Step> write_body(std::size_t rows) {

@@ -32,6 +32,9 @@ class Lowering {
   /// The same for a writer that covers only a part at a time: the array starts as zeros.
   Destination cleared_target(ValueId id);
 
+  /// Whether anything has been written to the array of `root`.
+  [[nodiscard]] bool is_begun(ValueId root) const { return views_[root].has_value(); }
+
   /// Ends the present phase with `loop`.
   void close_phase(TileLoop loop);
 

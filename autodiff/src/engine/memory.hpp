@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <memory>
 
-namespace switchback::detail {
+#include "kernels/kernel.hpp"
 
-inline constexpr std::size_t cache_line = 64;
+namespace switchback::detail {
 
 constexpr std::size_t round_up(std::size_t value, std::size_t multiple) {
   return (value + multiple - 1) / multiple * multiple;

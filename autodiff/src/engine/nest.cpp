@@ -79,8 +79,7 @@ Nest nest_of(const Task& task, const PerArray<Strides>& strides, const Layout& l
     }
     return result;
   };
-  if (layout.uses_blas) {
-    // Only the last three loops are known to have strides that BLAS takes.
+  if (layout.is_large_product) {
     const Dimension* last = task.loops.end() - 3;
     Loops batch;
     std::for_each(task.loops.begin(), last,
@@ -135,25 +134,10 @@ double estimated_time(const Task& task, const Nest& nest) {
   return time;
 }
 
-bool is_blas_matrix(const View& view, std::size_t first, std::size_t second) {
-  const auto leads = [&](std::size_t outer, std::size_t inner) {
-    return view.strides[inner] == 1 && view.strides[outer] <= INT32_MAX &&
-           view.strides[outer] >= static_cast<std::ptrdiff_t>(view.shape[inner]);
-  };
-  return leads(first, second) || leads(second, first);
-}
-
-Layout blas_layout(const Task& task, const std::optional<Destination>& destination) {
-  const Dimension* last = task.loops.end() - 3;
-  const Dimension& rows = last[0];
-  const Dimension& columns = last[1];
-  const Dimension& sum = last[2];
-  const bool fits = destination && destination->view.strides[columns.axis[0]] == 1;
-  return {.lanes = columns,
-          .needs_copy = {destination && !fits,
-                         !is_blas_matrix(task.operands[0], rows.axis[1], sum.axis[1]),
-                         !is_blas_matrix(task.operands[1], sum.axis[2], columns.axis[2])},
-          .uses_blas = true};
+Layout large_product_layout(const Task& task, const std::optional<Destination>& destination) {
+  const Dimension& columns = task.loops[task.loops.size() - 2];
+  const bool fits = !destination || destination->view.strides[columns.axis[0]] == 1;
+  return {.lanes = columns, .needs_copy = {!fits}, .is_large_product = true};
 }
 
 /// A product whose rows are long enough for the lanes will most likely be read by rows.
@@ -205,8 +189,8 @@ Candidate try_lanes(const Task& task, const Dimension& lanes,
 Layout choose_layout(const Task& task, const std::optional<Destination>& destination,
                      const CopyCost& copy_cost) {
   const bool is_product = task.op->kind == OpKind::matmul;
-  if (is_product && suits_blas(task.loops)) {
-    return blas_layout(task, destination);
+  if (is_product && is_large_product(task.loops)) {
+    return large_product_layout(task, destination);
   }
   Candidate best{.layout = {}, .time = HUGE_VAL};
   for (const Dimension& lanes : task.loops) {

@@ -38,7 +38,7 @@ struct Layout {
   /// Whether the result, or an operand, has to go through a copy that is contiguous along the
   /// lanes.
   PerArray<bool> needs_copy{};
-  bool uses_blas = false;
+  bool is_large_product = false;
 };
 
 /// The time for each element of copying an operand with the given axis along the lanes.

@@ -86,6 +86,8 @@ struct Op {
   detail::Flow flow = detail::Flow::routes;
   /// The time for an element, in additions.
   unsigned cost = 1;
+  /// Whether its kernels heed `Geometry::fetched_bytes`.
+  bool fetches = false;
   /// For a reduction: its value over no elements, and the reduction that merges partial results.
   double identity = 0;
   const Op* merge = nullptr;

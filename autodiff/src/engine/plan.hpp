@@ -50,7 +50,15 @@ struct Step {
   PerArray<bool> matches_result{};
   /// Whether the last pointer is to the position of the tile's first row, a std::ptrdiff_t.
   bool reads_row = false;
+  /// The kernel's time in additions, if it can fetch memory for later steps meanwhile; else 0.
+  float fetching_time = 0;
   std::vector<StridedLoop> outer;  ///< loops beyond the kernel's own, with strides in bytes
+};
+
+/// An array that windows add into, whose rows are set to zero just before a tile reaches them.
+struct Clearing {
+  Address start;      ///< with the bytes of a row as its `advance`
+  std::size_t slack;  ///< how many more rows the array has than the loop
 };
 
 /// Tiles are grouped into chunks. The grouping depends on shapes alone, and partial results are
@@ -59,10 +67,12 @@ struct TileLoop {
   std::size_t extent = 0;
   std::size_t tile_rows = 1;
   std::size_t chunk_rows = 1;
+  std::vector<Clearing> clearings;
   std::vector<Step> opening;    ///< at the start of each chunk
   std::vector<Step> body;       ///< for each full tile
   std::vector<Step> last_body;  ///< for a shorter last tile
-  /// The large arrays that the loop goes through in order, whose next tile is fetched ahead.
+  /// The large arrays that the loop goes through in order, whose next tile is fetched between
+  /// the steps.
   std::vector<Address> streams;
   /// Pairs of windows that add into one array. Their chunks can overlap.
   std::vector<std::pair<Address, Address>> overlaps;

@@ -26,18 +26,27 @@ PlanCache& PlanCache::of_this_thread() {
   return PerThread<PlanCache>::get();
 }
 
-std::shared_ptr<const Plan> PlanCache::find(const Signature& signature) {
-  // An optimizer asks for the same plan again and again, which needs no hash.
-  if (entries_.empty() || entries_.front().signature != signature) {
-    const auto found = index_.find(key_of(signature));
-    if (found == index_.end()) {
-      ++misses_;
-      return nullptr;
+PlanCache::Entries::iterator PlanCache::entry_with(const Signature& signature) {
+  // An optimizer asks for the same few plans again and again, which needs no hash.
+  auto entry = entries_.begin();
+  for (std::size_t left = std::min(entries_.size(), 4UZ); left != 0; --left, ++entry) {
+    if (entry->signature == signature) {
+      return entry;
     }
-    entries_.splice(entries_.begin(), entries_, found->second);
+  }
+  const auto found = index_.find(key_of(signature));
+  return found == index_.end() ? entries_.end() : found->second;
+}
+
+std::shared_ptr<const Plan> PlanCache::find(const Signature& signature) {
+  const auto entry = entry_with(signature);
+  if (entry == entries_.end()) {
+    ++misses_;
+    return nullptr;
   }
   ++hits_;
-  return entries_.front().plan;
+  entries_.splice(entries_.begin(), entries_, entry);
+  return entry->plan;
 }
 
 std::shared_ptr<const Plan> PlanCache::insert(const Signature& signature, Plan plan) {

@@ -31,8 +31,12 @@ class PlanCache {
     std::shared_ptr<const Plan> plan;
   };
 
-  std::list<Entry> entries_;  ///< latest first
-  std::unordered_map<std::string_view, std::list<Entry>::iterator> index_;
+  using Entries = std::list<Entry>;
+
+  Entries::iterator entry_with(const Signature& signature);
+
+  Entries entries_;  ///< latest first
+  std::unordered_map<std::string_view, Entries::iterator> index_;
   std::size_t bytes_ = 0;
   std::size_t hits_ = 0;
   std::size_t misses_ = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <memory_resource>
+#include <cstring>
 
 #include "engine/memory.hpp"
 #include "engine/per_thread.hpp"
@@ -20,6 +20,8 @@ struct SmallWorkspace {
 #endif
 
   alignas(cache_line) std::array<std::byte, size> bytes;
+  std::vector<std::byte*> bases;
+  std::vector<std::ptrdiff_t> shifts;
 };
 
 /// Where one thread is in a plan.
@@ -32,10 +34,14 @@ struct Cursor {
     counters[static_cast<std::size_t>(counter)] = static_cast<std::ptrdiff_t>(value);
   }
 
+  /// Where the address is while all the counters are 0.
+  [[nodiscard]] std::byte* resolve_start(const Address& address) const {
+    return bases[address.base] + (shifts[address.shift] + address.offset);
+  }
+
   [[nodiscard]] std::byte* resolve(const Address& address) const {
-    return bases[address.base] +
-           (shifts[address.shift] + address.offset +
-            address.advance * counters[static_cast<std::size_t>(address.counter)]);
+    return resolve_start(address) +
+           address.advance * counters[static_cast<std::size_t>(address.counter)];
   }
 };
 
@@ -62,9 +68,10 @@ void run_outer_loops(const Step& step, Pointers pointers) {
   }
 }
 
+template <auto Resolve = &Cursor::resolve>
 void run_step(const Step& step, const Cursor& cursor) {
-  Pointers pointers{cursor.resolve(step.arrays[0]), cursor.resolve(step.arrays[1]),
-                    cursor.resolve(step.arrays[2]), cursor.resolve(step.arrays[3])};
+  Pointers pointers{(cursor.*Resolve)(step.arrays[0]), (cursor.*Resolve)(step.arrays[1]),
+                    (cursor.*Resolve)(step.arrays[2]), (cursor.*Resolve)(step.arrays[3])};
   std::ptrdiff_t row = cursor.counters[static_cast<std::size_t>(Counter::row)];
   if (step.reads_row) {
     pointers.back() = &row;
@@ -99,13 +106,36 @@ void run_steps_fetching_ahead(const TileLoop& loop, const Cursor& cursor) {
   }
 }
 
+/// Sets the array's rows from `first` to `end` to zero.
+void clear_rows(const Clearing& array, const Cursor& cursor, std::size_t first, std::size_t end) {
+  const auto row_bytes = static_cast<std::size_t>(array.start.advance);
+  if (first < end) {
+    std::memset(cursor.resolve_start(array.start) + first * row_bytes, 0,
+                (end - first) * row_bytes);
+  }
+}
+
+/// The rows that two chunks may both add into.
+void clear_seams(const TileLoop& loop, const Cursor& cursor) {
+  for (const Clearing& array : loop.clearings) {
+    for (std::size_t chunk = 0; chunk <= loop.chunks(); ++chunk) {
+      const std::size_t row = std::min(loop.extent, chunk * loop.chunk_rows);
+      clear_rows(array, cursor, row, row + array.slack);
+    }
+  }
+}
+
 void run_chunk(const TileLoop& loop, std::size_t chunk, Cursor cursor) {
   cursor.set(Counter::chunk, chunk);
   run_steps(loop.opening, cursor);
   const std::size_t end = std::min(loop.extent, (chunk + 1) * loop.chunk_rows);
   for (std::size_t row = chunk * loop.chunk_rows; row < end; row += loop.tile_rows) {
     cursor.set(Counter::row, row);
-    if (row + 2 * loop.tile_rows <= end) {
+    for (const Clearing& array : loop.clearings) {
+      clear_rows(array, cursor, row + array.slack,
+                 std::min(end, row + array.slack + loop.tile_rows));
+    }
+    if (!loop.streams.empty() && row + 2 * loop.tile_rows <= end) {
       run_steps_fetching_ahead(loop, cursor);
     } else {
       run_steps(row + loop.tile_rows <= end ? loop.body : loop.last_body, cursor);
@@ -125,6 +155,7 @@ bool only_neighbours_overlap(const TileLoop& loop, const Cursor& cursor) {
 void run_loop(const TileLoop& loop, const Cursor& cursor, std::size_t threads) {
   const std::size_t chunks = loop.chunks();
   const bool is_parallel = threads > 1 && chunks > 1 && only_neighbours_overlap(loop, cursor);
+  clear_seams(loop, cursor);
   // Overlapping chunks take turns: first the even ones, then the odd.
   const std::size_t turns = loop.overlaps.empty() ? 1 : 2;
   for (std::size_t turn = 0; turn < turns; ++turn) {
@@ -160,17 +191,18 @@ std::byte* as_base(const void* array) {
 void run(const Plan& plan, std::span<const void* const> arrays) {
   const std::size_t threads = thread_count(plan);
   const std::size_t bytes = plan.shared_bytes + threads * plan.scratch_bytes;
+  SmallWorkspace& small = PerThread<SmallWorkspace>::get();
   const auto own = bytes > SmallWorkspace::size ? allocate_aligned(bytes) : nullptr;
-  const void* workspace = own ? own.get() : PerThread<SmallWorkspace>::get().bytes.data();
+  const void* workspace = own ? own.get() : small.bytes.data();
 
-  std::array<std::byte, 2048> stack;  // NOLINT(*-member-init): raw memory
-  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
-  std::pmr::vector<std::byte*> bases(Address::first_input + arrays.size(), &memory);
+  std::vector<std::byte*>& bases = small.bases;
+  bases.resize(Address::first_input + arrays.size());
   bases[Address::workspace] = as_base(workspace);
   bases[Address::literals] = as_base(plan.literals.data());
   std::ranges::transform(arrays, bases.begin() + Address::first_input, as_base);
 
-  std::pmr::vector<std::ptrdiff_t> shifts(1 + plan.shifts.size(), &memory);
+  std::vector<std::ptrdiff_t>& shifts = small.shifts;
+  shifts.resize(1 + plan.shifts.size());
   for (std::size_t i = 0; i < plan.shifts.size(); ++i) {
     const Shift& shift = plan.shifts[i];
     const std::int64_t start = *static_cast<const std::int64_t*>(arrays[shift.input]);
@@ -179,7 +211,9 @@ void run(const Plan& plan, std::span<const void* const> arrays) {
 
   const Cursor cursor{.bases = bases.data(), .shifts = shifts.data()};
   for (const Phase& phase : plan.phases) {
-    run_steps(phase.steps, cursor);
+    for (const Step& step : phase.steps) {
+      run_step<&Cursor::resolve_start>(step, cursor);
+    }
     if (phase.loop.extent != 0) {
       run_loop(phase.loop, cursor, threads);
     }

@@ -42,6 +42,8 @@ class Scheduler {
     for (const Instruction& instruction : graph.instructions) {
       if (is_leaf(*instruction.op)) {
         largest_input_ = std::max(largest_input_, instruction.size());
+      } else if (instruction.kind() == OpKind::pad) {
+        facts_[instruction.operands[0]].is_padded = uses_[instruction.operands[0]] == 1;
       }
     }
   }
@@ -71,6 +73,7 @@ class Scheduler {
     bool is_costly = false;
     bool is_sparse = false;        ///< whether it adds to only some of its elements
     bool needs_row_major = false;  ///< of the array that it adds to
+    bool is_padded = false;        ///< whether its only use is a pad
     bool is_needed_whole = false;
     SmallVector<std::size_t> loops;  ///< the stages whose loops need tiles of it
   };
@@ -90,9 +93,9 @@ class Scheduler {
 
   bool can_add_in_place(ValueId term) {
     const Instruction& instruction = graph_[term];
-    const bool accumulates =
-        role(term).is_total || facts_[term].is_sparse || instruction.op->merge == &ops::sum ||
-        (instruction.kind() == OpKind::matmul && !suits_blas(dimensions(graph_, instruction)));
+    const bool accumulates = role(term).is_total || facts_[term].is_sparse ||
+                             instruction.op->merge == &ops::sum ||
+                             instruction.kind() == OpKind::matmul;
     return accumulates && !role(term).streams && uses_[term] == 1;
   }
 
@@ -182,9 +185,11 @@ class Scheduler {
 
   bool finishes_tiles(ValueId id, const Dimension& loop) {
     const Instruction& instruction = graph_[id];
-    // A thin strip is added in place; a tile of mostly zeros for each would cost too much.
-    const bool is_sparse = instruction.kind() == OpKind::pad &&
-                           instruction.size() > 8 * graph_[instruction.operands[0]].size();
+    // A thin strip is added in place, since a tile of mostly zeros for each would cost too much.
+    // So is a window in several dimensions, which is a pad for each.
+    const bool is_sparse =
+        instruction.kind() == OpKind::pad &&
+        (facts_[id].is_padded || instruction.size() > 8 * graph_[instruction.operands[0]].size());
     return loop.axis[0] != none && !loop.shifted && !role(id).is_total && !is_sparse;
   }
 

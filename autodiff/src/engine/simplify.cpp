@@ -3,8 +3,10 @@
 #include <switchback/engine/basic_ops.hpp>
 #include <unordered_map>
 
+#include "engine/absorb_negations.hpp"
 #include "engine/dimensions.hpp"
-#include "engine/fuse_products.hpp"
+#include "engine/fuse_differences.hpp"
+#include "engine/fuse_pairs.hpp"
 
 namespace switchback::detail {
 namespace {
@@ -45,7 +47,7 @@ class Rewriter {
       case OpKind::reduce:
         return reduce(std::move(instruction));
       case OpKind::matmul:
-        return is_tiny_batch(instruction) ? spell_out(instruction) : intern(std::move(instruction));
+        return matmul(std::move(instruction));
       default:
         return intern(std::move(instruction));
     }
@@ -204,6 +206,29 @@ class Rewriter {
     return is_negated ? negate(result) : result;
   }
 
+  ValueId matmul(Instruction product) {
+    const ValueId a = product.operands[0];
+    const ValueId b = product.operands[1];
+    const bool is_outer =
+        graph_[a].shape.size() > 1 && graph_[b].shape.size() > 1 && graph_[a].shape.back() == 1;
+    if (is_outer) {
+      return terms_of(product, a, b);
+    }
+    return is_tiny_batch(product) ? spell_out(product) : intern(std::move(product));
+  }
+
+  /// a times b, element by element, as the matrix `product` multiplies them.
+  ValueId terms_of(const Instruction& product, ValueId a, ValueId b) {
+    const std::int64_t adjoint = product.attributes.parameter;
+    if (adjoint == 2) {
+      std::swap(a, b);
+    }
+    return elementwise({adjoint == 0 ? &ops::multiply : &ops::chain,
+                        product.dtype,
+                        broadcast_shapes(graph_[a].shape, graph_[b].shape).value(),
+                        {a, b}});
+  }
+
   /// Many products of matrices too small to fill a kernel's call.
   [[nodiscard]] bool is_tiny_batch(const Instruction& product) const {
     constexpr std::size_t longest_side = 4;
@@ -226,31 +251,20 @@ class Rewriter {
       shape.insert(shape.size() - from_end, 1);
       return reshape({&add_axis, matrices.dtype, shape, {id}});
     };
-    ValueId a = with_axis(matrices.operands[0], 0);
-    ValueId b = with_axis(matrices.operands[1], 2);
-    const Shape full = broadcast_shapes(graph_[a].shape, graph_[b].shape).value();
-    const std::int64_t adjoint = matrices.attributes.parameter;
-    if (adjoint == 2) {
-      std::swap(a, b);
-    }
-    const Op* times = adjoint == 0 ? &ops::multiply : &ops::chain;
-    const ValueId terms = elementwise({times, matrices.dtype, full, {a, b}});
+    const ValueId a = with_axis(matrices.operands[0], 0);
+    const ValueId b = with_axis(matrices.operands[1], 2);
+    const ValueId terms = terms_of(matrices, a, b);
+    const std::size_t summed_axis = graph_[terms].shape.size() - 2;
     return reduce({&ops::sum,
                    matrices.dtype,
                    matrices.shape,
                    {terms},
-                   {.axes = std::uint64_t{1} << (full.size() - 2)}});
+                   {.axes = std::uint64_t{1} << summed_axis}});
   }
 
   Graph graph_;
   std::unordered_map<Instruction, ValueId, InstructionHash> known_;
 };
-
-void renumber(auto& ids, const std::vector<ValueId>& new_ids) {
-  for (ValueId& id : ids) {
-    id = new_ids[id];
-  }
-}
 
 Graph rewrite(const Graph& graph) {
   Rewriter rewriter(graph.input_count);
@@ -289,7 +303,10 @@ void drop_dead_values(Graph& graph) {
 Graph simplify(const Graph& graph) {
   Graph result = rewrite(graph);
   drop_dead_values(result);
-  fuse_products(result);
+  result = absorb_negations(std::move(result));
+  fuse_pairs(result);
+  drop_dead_values(result);
+  fuse_differences(result);
   drop_dead_values(result);
   return result;
 }

@@ -82,12 +82,10 @@ View StepWriter::compute(Task task, const std::optional<Destination>& destinatio
   for (std::size_t k = 0; k < task.operands.size(); ++k) {
     View& operand = task.operands[k];
     if (layout.needs_copy[k + 1]) {
-      operand = layout.uses_blas ? copy(operand, dense_strides(operand.shape))
-                                 : copy(operand, copied_strides(operand, layout.lanes.axis[k + 1]));
+      operand = copy(operand, copied_strides(operand, layout.lanes.axis[k + 1]));
     }
   }
-  const bool is_direct =
-      destination && !layout.needs_copy[0] && !(layout.uses_blas && destination->accumulate);
+  const bool is_direct = destination && !layout.needs_copy[0];
   Destination result = is_direct
                            ? *destination
                            : Destination{allocate(task.dtype, task.shape, layout.lanes.axis[0])};
@@ -99,9 +97,14 @@ View StepWriter::compute(Task task, const std::optional<Destination>& destinatio
   }
   nest.geometry.accumulate = result.accumulate;
   nest.geometry.adjoint = static_cast<std::uint8_t>(task.attributes.parameter);
-  const KernelFinder find = layout.uses_blas ? find_blas_matmul : task.op->find_kernel;
+  const KernelFinder find = layout.is_large_product ? find_large_matmul : task.op->find_kernel;
   const Kernel kernel = find(task.dtype, nest.geometry);
   call(kernel, std::move(nest), result.view, task.operands);
+  if (Step& step = steps_.back();
+      task.op->fetches && !layout.is_large_product && step.outer.empty()) {
+    step.fetching_time = static_cast<float>(step.geometry.width * step.geometry.rows *
+                                            step.geometry.depth * task.op->cost);
+  }
   for (std::size_t k = 0; k < task.operands.size() && task.op->kind == OpKind::map; ++k) {
     steps_.back().matches_result[k + 1] = lie_alike(task.operands[k], result.view);
   }
@@ -115,7 +118,10 @@ View StepWriter::compute(Task task, const std::optional<Destination>& destinatio
 
 View StepWriter::move_rows(const Task& task, const std::optional<Destination>& destination) {
   const bool is_gather = task.op->kind == OpKind::gather;
-  const std::array operands{row_major(task.operands[0]), row_major(task.operands[1])};
+  std::vector<View> operands;
+  for (const View& operand : task.operands) {
+    operands.push_back(row_major(operand));
+  }
   View result = is_gather && destination ? destination->view
                 : is_gather              ? allocate(task.dtype, task.shape)
                                          : cleared(task, destination);

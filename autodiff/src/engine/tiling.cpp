@@ -17,12 +17,12 @@ constexpr std::size_t data_bytes = 16 << 10;
 constexpr std::size_t narrow = 32;
 constexpr std::size_t lane_rows = 96;
 constexpr std::size_t product_rows = 32;
-/// BLAS packs its operands on each call, which only many rows repay.
-constexpr std::size_t blas_rows = 1024;
+/// A large product packs an operand on each call, which only many rows repay.
+constexpr std::size_t large_product_rows = 1024;
 
 constexpr double max_chunks = 32;
 /// In additions. Less than this does not repay waking a thread.
-constexpr double min_chunk_work = 0x1p19;
+constexpr double min_chunk_work = 0x1p18;
 
 /// In additions. A shorter loop ends before idle threads stop spinning.
 constexpr double spinning_work = 0x1p25;
@@ -32,7 +32,7 @@ struct Demands {
   std::size_t data_row_bytes = 1;  ///< of the widest operand
   std::size_t longest_other_loop = 1;
   bool has_product = false;
-  bool has_blas = false;
+  bool has_large_product = false;
   double work = 0;
   double partial_elements = 0;
 };
@@ -51,7 +51,8 @@ Demands demands_of(const Graph& graph, const Schedule& schedule, const FusedLoop
     const Dimensions loops = dimensions(graph, member);
     const bool is_product = member.kind() == OpKind::matmul;
     demands.has_product = demands.has_product || is_product;
-    demands.has_blas = demands.has_blas || (is_product && suits_blas(loops));
+    demands.has_large_product =
+        demands.has_large_product || (is_product && is_large_product(loops));
     demands.work += visits(graph, member) * member.op->cost;
     if (tiled.axis[0] == none) {
       demands.partial_elements += static_cast<double>(member.size());
@@ -80,8 +81,8 @@ bool is_short(const Demands& demands, std::size_t extent) {
 }
 
 std::size_t rows_for(const Demands& demands) {
-  if (demands.has_blas) {
-    return blas_rows;
+  if (demands.has_large_product) {
+    return large_product_rows;
   }
   const std::size_t rows =
       std::min(tile_bytes / demands.row_bytes, data_bytes / demands.data_row_bytes);
@@ -90,8 +91,8 @@ std::size_t rows_for(const Demands& demands) {
 }
 
 std::size_t chunks_for(const Demands& demands, bool is_beside_blas) {
-  if (demands.has_blas || (is_beside_blas && demands.work < spinning_work)) {
-    return 1;  // BLAS has threads of its own
+  if (demands.has_large_product || (is_beside_blas && demands.work < spinning_work)) {
+    return 1;  // those have threads of their own
   }
   // Each chunk clears and merges its own partial results.
   const double affordable = demands.work / std::max(min_chunk_work, 64 * demands.partial_elements);

@@ -1,4 +1,4 @@
-// exp, log and tanh of ordinary arguments, for processors with a fused multiply-add. Most
+// exp, log, log1p and tanh of ordinary arguments, for processors with a fused multiply-add. Most
 // objectives spend their time here, and inlined these run several times as fast as a library's
 // call. The polynomials are Chebyshev fits, good to a tenth of a unit in the last place.
 #if defined(SWITCHBACK_EXP_LOG_INL_HPP) == defined(HWY_TARGET_TOGGLE)
@@ -62,6 +62,8 @@ struct Bits {
   using Tag = hn::RebindToUnsigned<typename Pack<T>::Tag>;
 
   static constexpr int fraction_width = std::numeric_limits<T>::digits - 1;
+  static constexpr Word fraction_mask = (Word{1} << fraction_width) - 1;
+  static constexpr Word one = std::bit_cast<Word>(T{1});
   /// The numbers from here to twice as much are the whole ones, and their low bits count up.
   static constexpr T first_whole = static_cast<T>(Word{1} << fraction_width);
 
@@ -72,50 +74,103 @@ struct Bits {
   }
 };
 
-/// 2^n exp(r), where x = n log(2) + r. For |x| < exp_limit.
+/// x 2^n, where n is in the low bits of `whole`.
 template <class T>
-HWY_INLINE Pack<T> exp(Pack<T> x) {
+HWY_INLINE Pack<T> scaled(Pack<T> x, Pack<T> whole) {
   using B = Bits<T>;
-  using C = Constants<T>;
-  const Pack<T> rounder(1.5 * B::first_whole);
-  const Pack<T> rounded = multiply_add(x, Pack<T>(std::numbers::log2e), rounder);
-  const Pack<T> n = rounded - rounder;
-  const Pack<T> r =
-      multiply_add(n, Pack<T>(-C::ln2_low), multiply_add(n, Pack<T>(-C::ln2_high), x));
-  const Pack<T> exp_r = 1 + multiply_add(r * r, polynomial(r, C::exp), r);
-  return B::as_number(hn::Add(B::of(exp_r), hn::ShiftLeft<B::fraction_width>(B::of(rounded))));
+  return B::as_number(hn::Add(B::of(x), hn::ShiftLeft<B::fraction_width>(B::of(whole))));
 }
 
-/// n log(2) + log(1 + f), where x = 2^n (1 + f) and 1 + f is within a factor of sqrt(2) of 1.
-/// With s = f / (2 + f), log(1 + f) = 2 atanh(s), and 2 s = f - s f. For a positive normal x.
+/// The bits of the least fraction that log works with, which is sqrt(1/2).
 template <class T>
-HWY_INLINE Pack<T> log(Pack<T> x) {
+inline constexpr auto least_fraction =
+    std::bit_cast<typename Bits<T>::Word>(std::numbers::sqrt2_v<T> / 2);
+
+/// The bits of x, shifted so that the exponent changes at sqrt(2) instead of 2.
+template <class T>
+HWY_INLINE auto carried(Pack<T> x) {
   using B = Bits<T>;
-  using C = Constants<T>;
-  using Word = B::Word;
-  constexpr auto one = std::bit_cast<Word>(T{1});
-  constexpr auto lowest = std::bit_cast<Word>(std::numbers::sqrt2_v<T> / 2);
+  return hn::Add(B::of(x), B::all(B::one - least_fraction<T>));
+}
+
+/// The n of x = 2^n m, where m is within a factor of sqrt(2) of 1.
+template <class T>
+HWY_INLINE Pack<T> exponent_of(Pack<T> x) {
+  using B = Bits<T>;
   constexpr T bias = std::numeric_limits<T>::max_exponent - 1;
-  const auto carried = hn::Add(B::of(x), B::all(one - lowest));
-  const auto exponent = hn::ShiftRight<B::fraction_width>(carried);
-  const auto fraction = hn::And(carried, B::all((Word{1} << B::fraction_width) - 1));
-  const Pack<T> whole = B::as_number(hn::Or(exponent, B::of(Pack<T>(B::first_whole))));
-  const Pack<T> n = whole - (B::first_whole + bias);
-  const Pack<T> f = B::as_number(hn::Add(fraction, B::all(lowest))) - 1;
-  const Pack<T> s = f / (2 + f);
+  const auto exponent = hn::ShiftRight<B::fraction_width>(carried(x));
+  return B::as_number(hn::Or(exponent, B::of(Pack<T>(B::first_whole)))) - (B::first_whole + bias);
+}
+
+/// The m.
+template <class T>
+HWY_INLINE Pack<T> fraction_of(Pack<T> x) {
+  using B = Bits<T>;
+  const auto fraction = hn::And(carried(x), B::all(B::fraction_mask));
+  return B::as_number(hn::Add(fraction, B::all(least_fraction<T>)));
+}
+
+/// 2^-n
+template <class T>
+HWY_INLINE Pack<T> inverse_power_of(Pack<T> x) {
+  using B = Bits<T>;
+  const auto power = hn::AndNot(B::all(B::fraction_mask), carried(x));
+  return B::as_number(hn::Sub(B::all(2 * B::one), power));
+}
+
+SWITCHBACK_BUNDLED(inverse_power_of)
+SWITCHBACK_BUNDLED(scaled)
+SWITCHBACK_BUNDLED(exponent_of)
+SWITCHBACK_BUNDLED(fraction_of)
+
+// From here on, P is a pack or a bundle.
+
+/// 2^n exp(r), where x = n log(2) + r. For |x| < exp_limit.
+template <class P>
+HWY_INLINE P exp(P x) {
+  using C = Constants<typename P::Lane>;
+  const P rounder(1.5 * Bits<typename P::Lane>::first_whole);
+  const P rounded = multiply_add(x, P(std::numbers::log2e), rounder);
+  const P n = rounded - rounder;
+  const P r = multiply_add(n, P(-C::ln2_low), multiply_add(n, P(-C::ln2_high), x));
+  return scaled(1 + multiply_add(r * r, polynomial(r, C::exp), r), rounded);
+}
+
+/// n log(2) + log(1 + f). With s = f / (2 + f), log(1 + f) = 2 atanh(s), and 2 s = f - s f.
+template <class P>
+HWY_INLINE P log_of_parts(P n, P f) {
+  using C = Constants<typename P::Lane>;
+  const P s = f / (2 + f);
   // s f = h - s h, and h is nearly exact.
-  const Pack<T> h = 0.5 * f * f;
-  const Pack<T> tail = multiply_add(s * s, polynomial(s * s, C::log), h);
-  const Pack<T> small = multiply_add(s, tail, n * C::ln2_low) - h;
-  return multiply_add(n, Pack<T>(C::ln2_high), f + small);
+  const P h = 0.5 * f * f;
+  const P tail = multiply_add(s * s, polynomial(s * s, C::log), h);
+  const P small = multiply_add(s, tail, n * C::ln2_low) - h;
+  return multiply_add(n, P(C::ln2_high), f + small);
+}
+
+/// For a positive normal x.
+template <class P>
+HWY_INLINE P log(P x) {
+  return log_of_parts(exponent_of(x), fraction_of(x) - 1);
+}
+
+inline constexpr double log1p_limit = 0x1p100;
+
+/// With 1 + x = 2^n (1 + f), f comes from x itself, not from the rounded sum. For x above -1 and
+/// below log1p_limit.
+template <class P>
+HWY_INLINE P log1p(P x) {
+  const P inverse = inverse_power_of(1 + x);
+  return log_of_parts(exponent_of(1 + x), multiply_add(x, inverse, inverse - 1));
 }
 
 /// For any x.
-template <class T>
-HWY_INLINE Pack<T> tanh(Pack<T> x) {
-  const Pack<T> size = abs(x);
-  const Pack<T> near = multiply_add(size * (x * x), polynomial(x * x, Constants<T>::tanh), size);
-  const Pack<T> far = 1 - 2 / (1 + ordinary::exp(2 * where(size < 20, size, 20)));
+template <class P>
+HWY_INLINE P tanh(P x) {
+  using C = Constants<typename P::Lane>;
+  const P size = abs(x);
+  const P far = 1 - 2 / (1 + ordinary::exp(2 * where(size < 20, size, 20)));
+  const P near = multiply_add(size * (x * x), polynomial(x * x, C::tanh), size);
   return copysign(where(size > 0.55, far, near), x);
 }
 

@@ -9,6 +9,7 @@
 namespace switchback::detail {
 
 inline constexpr std::size_t max_operands = 3;
+inline constexpr std::size_t cache_line = 64;
 
 /// One value for the result, at index 0, and one for each operand after it.
 template <class T>
@@ -27,6 +28,8 @@ struct Geometry {
   bool accumulate = false;
   /// Which array of a matrix product is an adjoint, whose zeros win over inf and NaN; 0 for none.
   std::uint8_t adjoint = 0;
+  /// How many bytes a kernel that `fetches` is to bring into the cache, from its last pointer on.
+  std::uint32_t fetched_bytes = 0;
   /// A setting of a kernel that works on whole arrays.
   std::int64_t parameter = 0;
 };

@@ -132,10 +132,7 @@ struct MapLoop {
       if (HasHastyForm<Formula> && HWY_UNLIKELY(may_hold_nan(values))) {
         break;
       }
-      HWY_UNROLL(4)
-      for (std::size_t c = 0; c < together; ++c) {
-        values[c].store(result + i + c * lanes);
-      }
+      store(values, result + i);
     }
     for (; i < width; i += lanes) {
       const std::size_t count = std::min(lanes, width - i);

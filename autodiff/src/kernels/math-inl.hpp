@@ -87,28 +87,70 @@ SWITCHBACK_MATH_FUNCTION(log, 1)
 // Each lane's result is the same whatever the other lanes hold.
 
 template <class T>
-HWY_INLINE Pack<T> exp(Pack<T> x) {
-  const Truth<T> is_ordinary = abs(x) < ordinary::Constants<T>::exp_limit;
-  const Pack<T> usual = ordinary::exp(x);
-  return HWY_LIKELY(all(is_ordinary)) ? usual : where(is_ordinary, usual, general::exp(x));
+HWY_NOINLINE Pack<T> exp_of_any(Pack<T> x) {
+  return where(abs(x) < ordinary::Constants<T>::exp_limit, ordinary::exp(x), general::exp(x));
 }
 
 template <class T>
-HWY_INLINE Pack<T> log(Pack<T> x) {
-  const Truth<T> is_ordinary = x > std::numeric_limits<T>::min() && x < infinity;
-  const Pack<T> usual = ordinary::log(x);
-  return HWY_LIKELY(all(is_ordinary)) ? usual : where(is_ordinary, usual, general::log(x));
+HWY_NOINLINE Pack<T> log_of_any(Pack<T> x) {
+  return where(x > std::numeric_limits<T>::min() && x < infinity, ordinary::log(x),
+               general::log(x));
+}
+
+template <class T>
+HWY_NOINLINE Pack<T> log1p_of_any(Pack<T> x) {
+  return where(x > -1 && x < ordinary::log1p_limit, ordinary::log1p(x), general::log(1 + x));
+}
+
+SWITCHBACK_BUNDLED(exp_of_any)
+SWITCHBACK_BUNDLED(log_of_any)
+SWITCHBACK_BUNDLED(log1p_of_any)
+
+template <class P, class T = P::Lane>
+HWY_INLINE P exp(P x) {
+  const bool is_ordinary = all(abs(x) < ordinary::Constants<T>::exp_limit);
+  return HWY_LIKELY(is_ordinary) ? ordinary::exp(x) : exp_of_any(x);
+}
+
+template <class P, class T = P::Lane>
+HWY_INLINE P log(P x) {
+  const bool is_ordinary = all(x > std::numeric_limits<T>::min() && x < infinity);
+  return HWY_LIKELY(is_ordinary) ? ordinary::log(x) : log_of_any(x);
+}
+
+template <class P, class = P::Lane>
+HWY_INLINE P log1p(P x) {
+  const bool is_ordinary = all(x > -1 && x < ordinary::log1p_limit);
+  return HWY_LIKELY(is_ordinary) ? ordinary::log1p(x) : log1p_of_any(x);
 }
 
 using ordinary::tanh;
+
+/// Whether exp, log, log1p and tanh take bundles.
+inline constexpr bool has_bundled_math = true;
 
 #else
 
 SWITCHBACK_MATH_FUNCTION(exp, 1)
 SWITCHBACK_MATH_FUNCTION(log, 1)
+SWITCHBACK_MATH_FUNCTION(log1p, 1)
 SWITCHBACK_MATH_FUNCTION(tanh, 1)
 
+inline constexpr bool has_bundled_math = false;
+
 #endif
+
+/// Adding 0 turns -0 into 0, whose slope has the right sign.
+template <class T>
+HWY_INLINE Pack<T> unsigned_sqrt(Pack<T> x) {
+  return sqrt(x + 0);
+}
+
+/// It also turns -0 into 0.
+template <class T>
+HWY_INLINE Pack<T> nan_if_negative(Pack<T> x) {
+  return where(x < 0, not_a_number, abs(x));
+}
 
 /// With u = a + x rounded, log(a + x) = log(u) + (x - (u - a)) / u.
 template <class T>
@@ -116,12 +158,6 @@ HWY_INLINE Pack<T> log_of_sum(Pack<T> a, Pack<T> x) {
   const Pack<T> u = a + x;
   const Pack<T> correction = (x - (u - a)) / u;
   return log(u) + where(isnan(correction), 0, correction);
-}
-
-/// This is faster than SLEEF's own, which also overflows near the largest number.
-template <class T>
-HWY_INLINE Pack<T> log1p(Pack<T> x) {
-  return log_of_sum(Pack<T>(1), x);
 }
 
 }  // namespace switchback::detail::HWY_NAMESPACE

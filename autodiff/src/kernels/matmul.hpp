@@ -7,14 +7,14 @@
 
 namespace switchback::detail {
 
-/// Our own kernels, for products that are small or skinny, where BLAS spends its time packing.
+/// For products that are small or skinny, which are read where they lie.
 /// With a result lane stride of 0, `width` is the summed loop and is contiguous in both operands.
 /// Otherwise `depth` is summed, and `width` is contiguous in the result and in one operand.
 Kernel find_matmul(DType dtype, const Geometry& geometry);
 
-/// BLAS, for products that are large in every direction. `depth` is summed, `width` is contiguous
-/// in the result, and each operand is contiguous in one direction. It cannot accumulate.
-Kernel find_blas_matmul(DType dtype, const Geometry& geometry);
+/// For products that are large in every direction; it has threads of its own. `rows` are those of
+/// the first operand, `depth` is summed, and `width` is contiguous in the result.
+Kernel find_large_matmul(DType dtype, const Geometry& geometry);
 
 /// The sum of `count` products under the chain rule's convention for zeros. This is the slow way
 /// for an element that came out as NaN.

@@ -23,6 +23,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// One truth value for each lane of a Pack<T>.
 template <class T>
 struct Truth {
+  using Lane = T;
+
   hn::Mask<hn::ScalableTag<T>> raw;
 };
 
@@ -102,6 +104,14 @@ HWY_INLINE void clear(Packs<T, Count>& packs) {
   HWY_UNROLL(24)
   for (std::size_t i = 0; i < Count; ++i) {
     packs[i] = Pack<T>(0);
+  }
+}
+
+template <class T, std::size_t Count>
+HWY_INLINE void store(const Packs<T, Count>& packs, T* to) {
+  HWY_UNROLL(4)
+  for (std::size_t i = 0; i < Count; ++i) {
+    packs[i].store(to + i * Pack<T>::lanes);
   }
 }
 

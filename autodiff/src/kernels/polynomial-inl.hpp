@@ -6,26 +6,26 @@
 #define SWITCHBACK_POLYNOMIAL_INL_HPP
 #endif
 
-#include "kernels/pack-inl.hpp"
+#include "kernels/bundle-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace switchback::detail::HWY_NAMESPACE {
 
 /// c[0] + c[1] x + c[2] x^2 + ..., with the even and the odd powers summed side by side.
-template <class T, std::size_t Count>
-HWY_INLINE Pack<T> polynomial(Pack<T> x, const std::array<double, Count>& c) {
-  const Pack<T> square = x * x;
-  Pack<T> last(c[Count - 1]);
-  Pack<T> other(c[Count - 2]);
+template <class P, std::size_t Count>
+HWY_INLINE P polynomial(P x, const std::array<double, Count>& c) {
+  const P square = x * x;
+  P last(c[Count - 1]);
+  P other(c[Count - 2]);
   HWY_UNROLL(12)
   for (std::size_t k = Count - 2; k >= 2; k -= 2) {
-    last = multiply_add(last, square, Pack<T>(c[k - 1]));
-    other = multiply_add(other, square, Pack<T>(c[k - 2]));
+    last = multiply_add(last, square, P(c[k - 1]));
+    other = multiply_add(other, square, P(c[k - 2]));
   }
   if constexpr (Count % 2 == 0) {
     return multiply_add(last, x, other);
   } else {
-    return multiply_add(other, x, multiply_add(last, square, Pack<T>(c[0])));
+    return multiply_add(other, x, multiply_add(last, square, P(c[0])));
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include <cmath>
 
+#include "kernels/lane_sums-inl.hpp"
 #include "kernels/map-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -51,7 +52,11 @@ struct FoldLanes {
     const std::ptrdiff_t row_stride = geometry.row_stride[0];
     const bool accumulate = geometry.accumulate;
     const std::size_t rows_together = row_stride == 0 ? rows : 1;
-    for (std::size_t first = 0; first < rows; first += rows_together) {
+    std::size_t first = 0;
+    if constexpr (std::same_as<Fold, Adding> && std::floating_point<T>) {
+      first = row_stride == 1 ? sum_in_fours(geometry, result, sources...) : 0;
+    }
+    for (; first < rows; first += rows_together) {
       T folded = fold_rows<Hasty<Term>, T>(first, rows_together, width, sources...);
       if (HasHastyForm<Term> && HWY_UNLIKELY(std::isnan(folded))) {
         folded = fold_rows<Term, T>(first, rows_together, width, sources...);
@@ -60,6 +65,25 @@ struct FoldLanes {
       *target =
           accumulate ? hn::GetLane(Fold::combine(Pack<T>(*target), Pack<T>(folded)).raw) : folded;
     }
+  }
+
+  /// Returns how many rows it has done.
+  template <class T, class... Sources>
+  static HWY_INLINE std::size_t sum_in_fours(const Geometry& geometry, T* result,
+                                             Sources... sources) {
+    const std::size_t rows = geometry.rows;
+    const std::size_t width = geometry.width;
+    std::size_t first = 0;
+    for (Packs<T, 4> totals; first + 4 <= rows; first += 4) {
+      HWY_UNROLL(1)
+      for (std::size_t r = 0; r < 4; ++r) {
+        totals[r] = fold_row<Hasty<Term>, T>(width, sources.row(first + r)...);
+      }
+      if (!store_lane_sums(totals, result + first, geometry.accumulate)) {
+        break;
+      }
+    }
+    return first;
   }
 
   template <class Form, class T, class... Sources>
@@ -120,34 +144,63 @@ struct FoldRows {
     bool accumulate;
   };
 
+  static constexpr std::size_t columns = 4;
+
+  /// What the packs from lane `i` on are to hold. False if the hasty form will not do.
+  template <class T, class... Sources>
+  static HWY_INLINE bool fold_group(Packs<T, columns>& totals, Block block, std::size_t first,
+                                    std::size_t i, const T* result, Sources... sources) {
+    constexpr std::size_t lanes = Pack<T>::lanes;
+    HWY_UNROLL(4)
+    for (std::size_t c = 0; c < columns; ++c) {
+      totals[c] = Hasty<Term>::value(sources.row(first).at(i + c * lanes)...);
+    }
+    for (std::size_t r = first + 1; r < first + block.rows; ++r) {
+      HWY_UNROLL(4)
+      for (std::size_t c = 0; c < columns; ++c) {
+        totals[c] =
+            Fold::combine(totals[c], Hasty<Term>::value(sources.row(r).at(i + c * lanes)...));
+      }
+    }
+    if (HasHastyForm<Term> && HWY_UNLIKELY(may_hold_nan(totals))) {
+      return false;
+    }
+    if (block.accumulate) {
+      HWY_UNROLL(4)
+      for (std::size_t c = 0; c < columns; ++c) {
+        totals[c] = Fold::combine(Pack<T>::load(result + i + c * lanes), totals[c]);
+      }
+    }
+    return true;
+  }
+
+  /// Returns how many lanes it has done. A long rest is done as a group that overlaps the one
+  /// before it, and so is read first and written last.
+  template <class T, class... Sources>
+  static HWY_INLINE std::size_t fold_groups(Block block, std::size_t first, T* result,
+                                            Sources... sources) {
+    constexpr std::size_t group = columns * Pack<T>::lanes;
+    Packs<T, columns> last;
+    clear(last);
+    const bool has_last = block.width > group && block.width % group > Pack<T>::lanes &&
+                          fold_group(last, block, first, block.width - group, result, sources...);
+    std::size_t i = 0;
+    for (Packs<T, columns> totals; i + group <= block.width; i += group) {
+      if (!fold_group(totals, block, first, i, result, sources...)) {
+        return i;
+      }
+      store(totals, result + i);
+    }
+    if (has_last) {
+      store(last, result + block.width - group);
+    }
+    return has_last ? block.width : i;
+  }
+
   template <class T, class... Sources>
   static HWY_INLINE void fold_block(Block block, std::size_t first, T* result, Sources... sources) {
     constexpr std::size_t lanes = Pack<T>::lanes;
-    constexpr std::size_t columns = 4;
-    std::size_t i = 0;
-    for (; i + columns * lanes <= block.width; i += columns * lanes) {
-      Packs<T, columns> totals;
-      HWY_UNROLL(4)
-      for (std::size_t c = 0; c < columns; ++c) {
-        totals[c] = Hasty<Term>::value(sources.row(first).at(i + c * lanes)...);
-      }
-      for (std::size_t r = first + 1; r < first + block.rows; ++r) {
-        HWY_UNROLL(4)
-        for (std::size_t c = 0; c < columns; ++c) {
-          totals[c] =
-              Fold::combine(totals[c], Hasty<Term>::value(sources.row(r).at(i + c * lanes)...));
-        }
-      }
-      if (HasHastyForm<Term> && HWY_UNLIKELY(may_hold_nan(totals))) {
-        break;
-      }
-      HWY_UNROLL(4)
-      for (std::size_t c = 0; c < columns; ++c) {
-        T* target = result + i + c * lanes;
-        (block.accumulate ? Fold::combine(Pack<T>::load(target), totals[c]) : totals[c])
-            .store(target);
-      }
-    }
+    std::size_t i = fold_groups(block, first, result, sources...);
     for (; i < block.width; i += lanes) {
       const std::size_t count = std::min(lanes, block.width - i);
       Pack<T> total = Term::value(sources.row(first).at(i, count)...);

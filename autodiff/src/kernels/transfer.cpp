@@ -125,68 +125,6 @@ struct Transfers {
   }
 };
 
-template <bool Scatter, class T>
-HWY_INLINE void move_row(T* to, const T* from, std::size_t width) {
-  if constexpr (std::same_as<T, bool>) {
-    std::copy_n(from, width, to);
-  } else if (width == 1) {
-    *to = Scatter ? *to + *from : *from;
-  } else {
-    constexpr std::size_t lanes = Pack<T>::lanes;
-    std::size_t i = 0;
-    for (; i + lanes <= width; i += lanes) {
-      const auto values = Pack<T>::load(from + i);
-      (Scatter ? Pack<T>::load(to + i) + values : values).store(to + i);
-    }
-    if (i < width) {
-      const auto values = Pack<T>::load(from + i, width - i);
-      (Scatter ? Pack<T>::load(to + i, width - i) + values : values).store(to + i, width - i);
-    }
-  }
-}
-
-/// Asks for the start of a row. The processor fetches the rest of a long one by itself.
-template <class T>
-HWY_INLINE void fetch(const T* row, std::size_t width) {
-  constexpr std::size_t line = 64 / sizeof(T);
-  for (std::size_t i = 0; i < std::min(width, 8 * line); i += line) {
-    __builtin_prefetch(row + i);
-  }
-}
-
-template <bool Scatter, class T>
-void move_rows(const Geometry& geometry, const Pointers& pointers) {
-  auto* to = static_cast<T*>(pointers[0]);
-  const auto* from = static_cast<const T*>(pointers[1]);
-  const auto* indices = static_cast<const std::int64_t*>(pointers[2]);
-  const std::size_t rows = geometry.rows;
-  const std::size_t width = geometry.width;
-  const std::size_t table_rows = geometry.depth;
-  const auto position = [=](std::size_t r) {
-    return static_cast<std::size_t>(indices[r]) + (indices[r] < 0 ? table_rows : 0);
-  };
-  constexpr std::size_t cached_bytes = 1 << 17;
-  const bool is_far = table_rows * width * sizeof(T) > cached_bytes;
-  for (std::size_t r = 0; r < rows; ++r) {
-    if (constexpr std::size_t ahead = 8; is_far && r + ahead < rows) {
-      fetch((Scatter ? to : from) + position(r + ahead) * width, width);
-    }
-    const std::size_t index = position(r);
-    move_row<Scatter>(to + (Scatter ? index : r) * width, from + (Scatter ? r : index) * width,
-                      width);
-  }
-}
-
-template <class T>
-void gather(const Geometry& geometry, const Pointers& pointers) {
-  move_rows<false, T>(geometry, pointers);
-}
-
-template <class T>
-void scatter(const Geometry& geometry, const Pointers& pointers) {
-  move_rows<true, T>(geometry, pointers);
-}
-
 template <class T>
 void iota(const Geometry& geometry, const Pointers& pointers) {
   constexpr std::size_t lanes = Pack<T>::lanes;
@@ -216,16 +154,6 @@ Kernel find_transfer(DType to, DType from, const Geometry& geometry) {
       return SWITCHBACK_DISPATCH(Transfers<To>::template find<From>)(geometry);
     });
   });
-}
-
-Kernel find_gather(DType dtype, const Geometry& /*geometry*/) {
-  return with_element_type(dtype,
-                           []<class T>(T) -> Kernel { return SWITCHBACK_DISPATCH(gather<T>); });
-}
-
-Kernel find_scatter(DType dtype, const Geometry& /*geometry*/) {
-  return with_element_type(dtype,
-                           []<class T>(T) -> Kernel { return SWITCHBACK_DISPATCH(scatter<T>); });
 }
 
 Kernel find_iota(DType dtype, const Geometry& /*geometry*/) {

@@ -128,6 +128,7 @@ constexpr Op elementwise_op(std::string_view name, KernelFinder find_kernel) {
           .typing = Formula::typing,
           .flow = Formula::flow,
           .cost = Formula::cost,
+          .fetches = Formula::takes_bundles && Formula::arity < max_operands,
           .find_kernel = find_kernel,
           .pullback = Formula::is_stepwise ? nullptr : &Rules<Formula>::of_tensors,
           .scalar = &Rules<Formula>::scalar};

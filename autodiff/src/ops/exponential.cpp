@@ -14,6 +14,7 @@ namespace switchback::detail::HWY_NAMESPACE {
 
 struct Exp : Formula<Exp, 1> {
   static constexpr unsigned cost = 12;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x) { return exp(x); }
   static auto pullback(auto& g, auto& y, auto& /*x*/) { return chain(g, y); }
 };
@@ -26,6 +27,7 @@ struct ExpOfDifference {
 struct ExpShifted : Formula<ExpShifted, 2> {
   using Hasty = ExpOfDifference;
   static constexpr unsigned cost = 14;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x, auto largest) {
     return exp(where(x == largest && x > -infinity, 0, where(x == -infinity, x, x - largest)));
   }
@@ -38,6 +40,7 @@ struct ExpShifted : Formula<ExpShifted, 2> {
 /// `rest` is the total without its term of 1, whose digits that term would round away.
 struct LogShifted : Formula<LogShifted, 3> {
   static constexpr unsigned cost = 20;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto total, auto largest, auto rest) {
     return largest + log1p(where(total < 2, rest, total - 1));
   }
@@ -49,13 +52,14 @@ struct LogShifted : Formula<LogShifted, 3> {
 
 /// Makes the slope of a logarithm NaN where its value is.
 struct Nonnegative : Formula<Nonnegative, 1> {
-  static HWY_INLINE auto value(auto x) { return where(x < 0, not_a_number, abs(x)); }
+  static HWY_INLINE auto value(auto x) { return nan_if_negative(x); }
   static auto pullback(auto& g, auto&...) { return g; }
 };
 
 struct Log : Formula<Log, 1> {
   static constexpr Flow flow = Flow::pole;
   static constexpr unsigned cost = 16;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x) { return log(x); }
   static auto pullback(auto& g, auto& /*y*/, auto& x) { return g / nonnegative(x); }
 };
@@ -63,12 +67,14 @@ struct Log : Formula<Log, 1> {
 struct Log1p : Formula<Log1p, 1> {
   static constexpr Flow flow = Flow::pole;
   static constexpr unsigned cost = 20;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x) { return log1p(x); }
   static auto pullback(auto& g, auto& /*y*/, auto& x) { return g / nonnegative(1 + x); }
 };
 
 struct Sigmoid : Formula<Sigmoid, 1> {
   static constexpr unsigned cost = 16;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x) {
     const auto small = exp(-abs(x));
     return where(x > 0, 1, small) / (1 + small);
@@ -79,6 +85,7 @@ struct Sigmoid : Formula<Sigmoid, 1> {
 
 struct Softplus : Formula<Softplus, 1> {
   static constexpr unsigned cost = 32;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x) { return maximum(x, 0) + log1p(exp(-abs(x))); }
   static auto pullback(auto& g, auto& /*y*/, auto& x) { return chain(g, sigmoid(x)); }
 };
@@ -116,6 +123,7 @@ struct Log10 : Formula<Log10, 1> {
 
 struct LogSigmoid : Formula<LogSigmoid, 1> {
   static constexpr unsigned cost = 32;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x) { return -Softplus::value(-x); }
   static auto pullback(auto& g, auto& /*y*/, auto& x) { return chain(g, sigmoid(-x)); }
 };
@@ -136,6 +144,7 @@ struct Logit : Formula<Logit, 1> {
 
 struct Logaddexp : Formula<Logaddexp, 2> {
   static constexpr unsigned cost = 36;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto a, auto b) {
     return maximum(a, b) + log1p(exp(where(a == b, 0, -abs(a - b))));
   }
@@ -150,6 +159,7 @@ struct Logaddexp : Formula<Logaddexp, 2> {
 /// exp(a) / (exp(a) + exp(b)), with the limits that logsumexp's slopes have.
 struct ExpShare : Formula<ExpShare, 2> {
   static constexpr unsigned cost = 20;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto a, auto b) {
     return Sigmoid::value(where(a == b, where(a == -infinity, a, 0), a - b));
   }
@@ -162,6 +172,7 @@ struct ExpShare : Formula<ExpShare, 2> {
 struct Xlogy : Formula<Xlogy, 2> {
   static constexpr Flow flow = Flow::pole;
   static constexpr unsigned cost = 20;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto a, auto b) { return where(a == 0 && !isnan(b), 0, a * log(b)); }
   static auto pullback_a(auto& g, auto& /*y*/, auto& /*a*/, auto& b) { return g * log(b); }
   static auto pullback_b(auto& g, auto& /*y*/, auto& a, auto& b) {
@@ -172,6 +183,7 @@ struct Xlogy : Formula<Xlogy, 2> {
 struct Xlog1py : Formula<Xlog1py, 2> {
   static constexpr Flow flow = Flow::pole;
   static constexpr unsigned cost = 24;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto a, auto b) {
     return where(a == 0 && !isnan(b), 0, a * log1p(b));
   }

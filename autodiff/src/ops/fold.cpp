@@ -3,7 +3,6 @@
 #include <switchback/ops/arithmetic.hpp>
 #include <switchback/ops/shape.hpp>
 
-#include "engine/fused_ops.hpp"
 #include "kernels/dispatch.hpp"
 #include "ops/internal.hpp"
 #include "tape/tape.hpp"
@@ -17,20 +16,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace switchback::detail::HWY_NAMESPACE {
 
-struct Products {
-  static constexpr std::size_t arity = 2;
-  static HWY_INLINE auto value(auto a, auto b) { return a * b; }
+struct BelowOne {
+  static constexpr std::size_t arity = 1;
+  static HWY_INLINE auto value(auto x) { return where(x < 1, x, 0); }
 };
 
-struct Chains {
-  using Hasty = Products;
-  static constexpr std::size_t arity = 2;
-  static HWY_INLINE auto value(auto adjoint, auto slope) { return chain(adjoint, slope); }
-};
-
+using SumBelowOne = Reduction<Adding, BelowOne, false>;
 using Sum = Reduction<Adding, Itself, true>;
-using SumOfProducts = Reduction<Adding, Products, false>;
-using SumOfChains = Reduction<Adding, Chains, false>;
 using Amax = Reduction<Maximizing, Itself, true>;
 
 }  // namespace switchback::detail::HWY_NAMESPACE
@@ -112,21 +104,12 @@ constexpr Op amax{.name = "amax",
                   .find_kernel = SWITCHBACK_KERNEL_FINDER(Amax),
                   .pullback = pull_back_amax};
 
-const Registration registration{&sum, &amax};
-
-// Only the engine makes these two, so they need no pullback.
-
-constexpr Op sum_of_products{.name = "sum_of_products",
-                             .kind = OpKind::reduce,
-                             .arity = 2,
-                             .merge = &sum,
-                             .find_kernel = SWITCHBACK_KERNEL_FINDER(SumOfProducts)};
-
-constexpr Op sum_of_chains{.name = "sum_of_chains",
+constexpr Op sum_below_one{.name = "sum_below_one",
                            .kind = OpKind::reduce,
-                           .arity = 2,
                            .merge = &sum,
-                           .find_kernel = SWITCHBACK_KERNEL_FINDER(SumOfChains)};
+                           .find_kernel = SWITCHBACK_KERNEL_FINDER(SumBelowOne)};
+
+const Registration registration{&sum, &amax, &sum_below_one};
 
 }  // namespace switchback::ops
 #endif

@@ -9,6 +9,8 @@ namespace switchback {
 
 namespace ops {
 extern const Op amax;
+/// The sum of the elements that are less than 1. No gradient flows through it.
+extern const Op sum_below_one;
 }  // namespace ops
 
 namespace detail {
@@ -22,7 +24,7 @@ constexpr bool contains(AxisSet axes, std::size_t axis) {
 
 Shape reduced_shape(const Shape& shape, AxisSet axes, Dims dims);
 
-/// Reduces `x`, which is not bool, with ops::sum or ops::amax.
+/// Reduces `x`, which is not bool, with ops::sum or one of the above.
 Tensor fold(const Op& op, Tensor x, AxisSet axes, Dims dims);
 
 }  // namespace detail

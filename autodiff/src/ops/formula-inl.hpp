@@ -25,13 +25,15 @@ struct Formula {
   static constexpr unsigned cost = 1;
   /// Whether the result is piecewise constant, and so never carries a gradient.
   static constexpr bool is_stepwise = Types == Typing::predicate;
+  /// Whether `value` uses only what bundles have: arithmetic, `where`, exp, log, log1p and tanh.
+  static constexpr bool takes_bundles = false;
 
   static double value_at(std::same_as<double> auto... x) {
     return hn::GetLane(Self::value(Pack<double>(x)...).raw);
   }
 
   static Kernel find_kernel(DType dtype, const Geometry& geometry) {
-    if constexpr (Self::cost >= long_formula_cost) {
+    if constexpr (Self::cost >= long_formula_cost || Self::takes_bundles) {
       static_assert(Types == Typing::floating);
       return dtype == DType::float32 ? &LongMapLoop<Self, float>::run
                                      : &LongMapLoop<Self, double>::run;

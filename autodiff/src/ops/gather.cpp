@@ -9,7 +9,8 @@
 #include <switchback/ops/cast.hpp>
 #include <switchback/ops/shape.hpp>
 
-#include "kernels/transfer.hpp"
+#include "engine/fused_ops.hpp"
+#include "kernels/indexed_rows.hpp"
 #include "ops/internal.hpp"
 #include "ops/window.hpp"
 #include "tape/tape.hpp"
@@ -40,6 +41,13 @@ constexpr Op scatter{.name = "scatter",
                      }};
 
 const Registration registration{&gather, &scatter};
+
+// Only the engine makes this one, so it needs no pullback.
+constexpr Op scatter_of_chains{.name = "scatter_of_chains",
+                               .kind = OpKind::scatter,
+                               .arity = 3,
+                               .cost = 3,
+                               .find_kernel = find_scatter_of_chains};
 
 }  // namespace ops
 

@@ -43,6 +43,7 @@ struct Cosh : Formula<Cosh, 1> {
 
 struct Tanh : Formula<Tanh, 1> {
   static constexpr unsigned cost = 40;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x) { return tanh(x); }
   static auto pullback(auto& g, auto& /*y*/, auto& x) { return chain(g, tanh_slope(x)); }
 };
@@ -50,6 +51,7 @@ struct Tanh : Formula<Tanh, 1> {
 /// 1 - tanh(x)^2 = 4 e / (1 + e)^2 with e = exp(-2 |x|), which keeps its digits in the tails.
 struct TanhSlope : Formula<TanhSlope, 1> {
   static constexpr unsigned cost = 16;
+  static constexpr bool takes_bundles = true;
   static HWY_INLINE auto value(auto x) {
     const auto small = exp(-2 * abs(x));
     return 4 * small / ((1 + small) * (1 + small));

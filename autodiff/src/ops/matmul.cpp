@@ -53,6 +53,7 @@ constexpr Op matmul{.name = "matmul",
                     .kind = OpKind::matmul,
                     .arity = 2,
                     .flow = Flow::mixes,
+                    .fetches = true,
                     .find_kernel = find_matmul,
                     .pullback = pull_back_product};
 
@@ -62,7 +63,7 @@ const Registration registration{&matmul};
 
 namespace {
 
-[[noreturn]] void refuse(const Shape& a, const Shape& b, std::string_view reason) {
+[[noreturn, gnu::noinline]] void refuse(const Shape& a, const Shape& b, std::string_view reason) {
   throw Error(fmt::format("matmul: the shapes {} and {} do not fit. {}", to_string(a), to_string(b),
                           reason));
 }
@@ -77,7 +78,10 @@ Shape product_shape(const Shape& a, const Shape& b) {
            fmt::format("The first has {} columns, so the second needs as many rows, not {}.",
                        a.back(), b_rows));
   }
-  std::optional<Shape> shape = broadcast_shapes(batch_of(a), batch_of(b));
+  std::optional<Shape> shape(std::in_place);
+  if (std::max(a.size(), b.size()) > 2) {
+    shape = broadcast_shapes(batch_of(a), batch_of(b));
+  }
   if (!shape) {
     refuse(a, b, "The axes before the last two must be equal or 1.");
   }
@@ -102,10 +106,15 @@ Shape detail::batch_of(const Shape& shape) {
 }
 
 Tensor detail::matrix_product(Tensor a, Tensor b, AdjointSide side) {
-  Shape shape = product_shape(a.shape(), b.shape());
-  const DType dtype = floating_type(a.dtype(), b.dtype());
-  return detail::record(ops::matmul, dtype, shape,
-                        {cast(std::move(a), dtype), cast(std::move(b), dtype)},
+  const Node& left = node_of(a);
+  const Node& right = node_of(b);
+  const Shape shape = product_shape(left.shape, right.shape);
+  const DType dtype = floating_type(left.dtype, right.dtype);
+  if (left.dtype != dtype || right.dtype != dtype) {
+    a = cast(std::move(a), dtype);
+    b = cast(std::move(b), dtype);
+  }
+  return detail::record(ops::matmul, dtype, shape, {std::move(a), std::move(b)},
                         {.parameter = static_cast<std::int64_t>(side)});
 }
 

@@ -89,9 +89,39 @@ Tensor record_elementwise(const Op& op, DType dtype, OperandList&& operands) {
 }
 
 template <class... Rest>
-Tensor promote_and_record(const Op& op, Rest&... operands) {
+[[gnu::noinline]] Tensor promote_and_record(const Op& op, Rest&... operands) {
   const DType dtype = common_type(op.typing, std::array{std::cref(operands)...});
   return record_elementwise(op, dtype, {converted(operands, dtype)...});
+}
+
+/// Whether the operand needs no conversion to be combined with others of its type.
+bool is_ready(const Op& op, const Node& operand) {
+  return is_floating(operand.dtype) && op.typing != Typing::predicate;
+}
+
+/// Whether `other` fits an array `like` as it is, or as a number of its type.
+bool fit_to(const Operand& like, Operand& other) {
+  const Node& array = node_of(like.tensor);
+  Node& node = node_of(other.tensor);
+  if (node.dtype == array.dtype) {
+    return node.shape.empty() || node.shape == array.shape;
+  }
+  const bool converts = other.is_number && !like.is_number && node.level == 0;
+  if (converts) {
+    convert_number(node, array.dtype);
+  }
+  return converts;
+}
+
+/// The usual case, in which the result is like one operand, takes a short cut.
+Tensor record_pair(const Op& op, Operand& a, Operand& b) {
+  const bool follows_b = a.is_number || (node_of(a.tensor).shape.empty() && !b.is_number);
+  const Operand& like = follows_b ? b : a;
+  const Node& array = node_of(like.tensor);
+  if (is_ready(op, array) && fit_to(like, follows_b ? a : b)) {
+    return record_like(op, array, std::move(a.tensor), std::move(b.tensor));
+  }
+  return promote_and_record(op, a, b);
 }
 
 bool is_two(const Operand& operand) {
@@ -115,6 +145,9 @@ Tensor apply_to_tensors(const Op& op, Operand x) {
   if (&op == &ops::square && is_length(x.tensor)) {
     return smooth_square(x.tensor);
   }
+  if (const Node& node = node_of(x.tensor); is_ready(op, node)) {
+    return record_like(op, node, std::move(x.tensor));
+  }
   return promote_and_record(op, x);
 }
 
@@ -122,7 +155,7 @@ Tensor apply_to_tensors(const Op& op, Operand a, Operand b) {
   if (squares(op, a, b) && is_length(a.tensor)) {
     return smooth_square(a.tensor);
   }
-  return promote_and_record(op, a, b);
+  return record_pair(op, a, b);
 }
 
 Tensor apply_to_tensors(const Op& op, Operand a, Operand b, Operand c) {

@@ -21,8 +21,7 @@ struct Square : Numeric<Square, 1> {
 struct Sqrt : Formula<Sqrt, 1> {
   static constexpr Flow flow = Flow::pole;
   static constexpr unsigned cost = 8;
-  // Adding 0 turns -0 into 0, whose slope has the right sign.
-  static HWY_INLINE auto value(auto x) { return sqrt(x + 0); }
+  static HWY_INLINE auto value(auto x) { return unsigned_sqrt(x); }
   static auto pullback(auto& g, auto& y, auto& /*x*/) { return 0.5 * g / y; }
 };
 

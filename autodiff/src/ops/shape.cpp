@@ -11,6 +11,7 @@
 #include "ops/axes.hpp"
 #include "ops/internal.hpp"
 #include "ops/window.hpp"
+#include "tape/node_pool.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback {
@@ -100,7 +101,7 @@ Tensor detail::reshaped(Tensor x, Shape shape) {
   // Inside a recording the link must stay: a plan knows its inputs by their nodes.
   if (Tape::of_this_thread().depth() == 0 && source.recorder() == nullptr &&
       source.elements() != nullptr) {
-    Tensor result = TensorAccess::adopt(new_node(source.dtype, shape));
+    Tensor result = TensorAccess::adopt(new_node(source.dtype, shape, source.size));
     node_of(result).share_elements(source);
     return result;
   }

@@ -10,6 +10,7 @@
 #include "ops/internal.hpp"
 #include "ops/window.hpp"
 #include "ops/writing.hpp"
+#include "tape/node_pool.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback {
@@ -165,7 +166,8 @@ Tensor detail::embed(Tensor x, std::size_t axis, Window window, std::size_t exte
               dtype);
 }
 
-void detail::refuse_index(std::int64_t index, const Shape& shape, std::size_t axis) {
+[[gnu::noinline]] void detail::refuse_index(std::int64_t index, const Shape& shape,
+                                            std::size_t axis) {
   const auto extent = static_cast<std::int64_t>(shape[axis]);
   throw Error(fmt::format(
       "index {} is out of range for axis {} of the shape {}. {}", index, axis, to_string(shape),
@@ -215,16 +217,18 @@ Tensor detail::update_slice(Tensor x, Operand values, std::span<const Slice> sli
 
 Tensor Tensor::row(std::int64_t index) const {
   detail::require_rows(*this);
-  Shape row_shape = shape();
-  row_shape.erase(0);
-  const Window window = index_window(index, shape(), 0);
-  if (const detail::Node& source = detail::node_of(*this); can_share_rows(source)) {
-    const std::size_t offset =
-        static_cast<std::size_t>(window.start) * (source.bytes() / shape()[0]);
-    const auto* start = static_cast<const std::byte*>(source.elements()) + offset;
-    return adopt(source.dtype, std::move(row_shape), {source.storage, start});
+  const detail::Node& source = detail::node_of(*this);
+  const Shape row_shape = std::span(source.shape).subspan(1);
+  const Window window = index_window(index, source.shape, 0);
+  if (can_share_rows(source)) {
+    detail::Node& row = *detail::new_node(source.dtype, row_shape, source.size / source.shape[0]);
+    const auto* first = static_cast<const std::byte*>(source.elements());
+    row.data.store(first + static_cast<std::size_t>(window.start) * row.bytes(),
+                   std::memory_order_relaxed);
+    row.storage = source.storage;
+    return detail::TensorAccess::adopt(&row);
   }
-  return detail::reshaped(cut(*this, 0, window), std::move(row_shape));
+  return detail::reshaped(cut(*this, 0, window), row_shape);
 }
 
 }  // namespace switchback

@@ -45,7 +45,7 @@ std::vector<Slot> slots_to_keep(const Trace& trace, bool is_recorded) {
   return kept;
 }
 
-std::vector<Tensor> compute(Trace& trace, std::span<const Slot> outputs) {
+std::span<const Tensor> compute(Trace& trace, std::span<const Slot> outputs) {
   PlanCache& cache = PlanCache::of_this_thread();
   const Signature& signature = trace.signature(outputs, 0);
   std::shared_ptr<const Plan> plan = cache.find(signature);
@@ -61,7 +61,7 @@ std::vector<Tensor> compute(Trace& trace, std::span<const Slot> outputs) {
 void evaluate_recorded(std::span<Node* const> nodes) {
   Trace trace({}, nodes);
   const std::vector<Slot> outputs = slots_to_keep(trace, true);
-  const std::vector<Tensor> values = compute(trace, outputs);
+  const std::span values = compute(trace, outputs);
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     trace.entries()[outputs[i]].node->share_elements(node_of(values[i]));
   }
@@ -78,7 +78,7 @@ void evaluate_pending(std::span<Node* const> nodes) {
   }
   lock.unlock();
 
-  const std::vector<Tensor> values = compute(trace, outputs);
+  const std::span values = compute(trace, outputs);
 
   lock.lock();
   for (std::size_t i = 0; i < outputs.size(); ++i) {

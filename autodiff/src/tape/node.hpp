@@ -23,11 +23,12 @@ using OperandList = std::array<Tensor, max_operands>;
 ///  - recorded: it is on `tape`, and only that tape's thread may use it. It keeps its operands for
 ///    the reverse sweep, even if it has been computed.
 struct Node {
-  static constexpr std::uint32_t unmarked = UINT32_MAX;
-
   // NOLINTNEXTLINE(modernize-pass-by-value): moving a Shape costs as much as copying it
   Node(DType type, const Shape& extents, std::size_t count)
-      : dtype(type), shape(extents), size(count) {}
+      : dtype(type), operands(), shape(extents), size(count) {}
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+  ~Node() {}  // NOLINT(modernize-use-equals-default): the union would delete it
 
   [[nodiscard]] const void* elements() const { return data.load(std::memory_order_acquire); }
   [[nodiscard]] Tape* recorder() const { return tape.load(std::memory_order_acquire); }
@@ -39,15 +40,17 @@ struct Node {
   std::atomic<std::uint32_t> references = 1;
   /// The outermost live recording that a gradient can flow to, counting from 1; 0 for none.
   std::uint32_t level = 0;
-  /// Scratch for the walk that is under way.
-  std::uint32_t mark = unmarked;
+  /// Scratch for the walk that is under way. Earlier walks leave any value here.
+  std::uint32_t mark = 0;
   /// For a variable of a live recording: its position among the variables, counting from 1.
   std::uint32_t variable = 0;
   DType dtype;
   std::atomic<const void*> data = nullptr;
   std::atomic<Tape*> tape = nullptr;
   const Op* op = nullptr;
-  OperandList operands;
+  union {
+    OperandList operands;  ///< free_node takes them out before the node ends
+  };
   Attributes attributes;
   Shape shape;
   std::size_t size;
@@ -65,11 +68,8 @@ struct Node {
   };
 };
 
-/// A node with one reference and no elements, from this thread's pool.
-Node* new_node(DType dtype, const Shape& shape);
-
 /// What a default-constructed or moved-from Tensor stands for.
-Node& zero_node();
+[[gnu::cold]] Node& zero_node();
 
 struct TensorAccess {
   static Node& node(const Tensor& tensor) {

@@ -86,4 +86,9 @@ std::string to_string(const Params& params) {
   return text;
 }
 
+fmt::appender detail::write_text(const fmt::formatter<std::string_view>& formatter,
+                                 std::string_view text, fmt::format_context& context) {
+  return formatter.format(text, context);
+}
+
 }  // namespace switchback

@@ -89,11 +89,11 @@ void sweep_by_plan(const Segment& segment, const Receiver& receive) {
     const Segment seeded{segment.roots, seeds, segment.reach, segment.computes_result};
     plan = cache.insert(signature, make_plan(trace, seeded));
   }
-  std::vector<Tensor> outputs = trace.run(*plan);
+  const std::span<Tensor> outputs = trace.run(*plan);
   if (segment.computes_result) {
     segment.roots[0]->share_elements(node_of(outputs[0]));
   }
-  deliver(trace, std::span(outputs).subspan(segment.computes_result ? 1 : 0), receive);
+  deliver(trace, outputs.subspan(segment.computes_result ? 1 : 0), receive);
 }
 
 void sweep_symbolically(const Segment& segment, const Receiver& receive) {

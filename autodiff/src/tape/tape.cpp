@@ -7,28 +7,38 @@
 
 #include "engine/per_thread.hpp"
 #include "tape/evaluate.hpp"
+#include "tape/node_pool.hpp"
 
 namespace switchback::detail {
 namespace {
 
-[[noreturn]] void refuse_other_thread(std::string_view operation) {
+[[noreturn, gnu::noinline]] void refuse_other_thread(std::string_view operation) {
   throw Error(fmt::format(
       "{}: this tensor was made inside an objective that is running on another thread. Keep an "
       "objective's operations on its own thread; tensors made outside objectives can be shared.",
       operation));
 }
 
+[[gnu::noinline]] void admit_stranger(Node& operand, const Op& op) {
+  if (operand.recorder() != nullptr) {
+    refuse_other_thread(op.name);
+  }
+  evaluate(operand);  // once, instead of in every call of the objective
+}
+
+[[gnu::noinline]] void show_observer(Observer& observer, Node& node) {
+  observer.forward(link_of(node));
+}
+
 /// Joins `node` to the live recordings that its operands depend on.
-void enter(Tape& tape, Node& node) {
+void enter(Tape& tape, Node& node, std::size_t arity) {
   std::uint32_t level = 0;
-  for (std::size_t k = 0; k < node.op->arity; ++k) {
-    Node& operand = node_of(node.operands[k]);
+  for (const Tensor& tensor : std::span(node.operands.data(), arity)) {
+    Node& operand = node_of(tensor);
     if (const Tape* recorder = operand.recorder(); recorder == &tape) {
       level = outer_level(level, operand.level);
-    } else if (recorder != nullptr) {
-      refuse_other_thread(node.op->name);
-    } else if (operand.elements() == nullptr) {
-      evaluate(operand);  // once, instead of in every call of the objective
+    } else if (recorder != nullptr || operand.elements() == nullptr) [[unlikely]] {
+      admit_stranger(operand, *node.op);
     }
   }
   const bool has_slope = node.op->pullback != nullptr && is_floating(node.dtype);
@@ -36,12 +46,12 @@ void enter(Tape& tape, Node& node) {
   tape.cut_if_long();
   tape.append(node);
   if (Observer* observer = tape.observer()) [[unlikely]] {
-    observer->forward(link_of(node));
+    show_observer(*observer, node);
   }
 }
 
 /// Leaves `node` for later, so that it can fuse with what follows, unless too much is waiting.
-void postpone(Node& node) {
+[[gnu::noinline]] void postpone(Node& node) {
   constexpr std::uint64_t max_chain = 512;
   constexpr std::uint64_t max_bytes = std::uint64_t{256} << 20U;
   std::uint64_t kept_bytes = 0;
@@ -56,6 +66,19 @@ void postpone(Node& node) {
   if (node.sequence > max_chain || (kept_bytes > max_bytes && node.bytes() <= kept_bytes / 4)) {
     evaluate(node);
   }
+}
+
+Tensor record_node(Node& node, const Op& op, std::size_t arity, auto&... operands) {
+  Tensor result = TensorAccess::adopt(&node);
+  node.op = &op;
+  std::size_t k = 0;
+  (TensorAccess::hand_over(operands, node.operands[k++]), ...);
+  if (Tape& tape = PerThread<Tape>::get(); tape.depth() != 0) {
+    enter(tape, node, arity);
+  } else {
+    postpone(node);
+  }
+  return result;
 }
 
 }  // namespace
@@ -99,7 +122,7 @@ std::vector<Tensor> Tape::append(Barrier barrier, std::uint32_t level) {
 }
 
 /// It waits a while for the operations that came before the last cut to come round again.
-void Tape::cut() {
+[[gnu::noinline]] void Tape::cut() {
   constexpr std::size_t compared = 64;
   const auto before = [&](std::size_t end) {
     return std::span(nodes_).subspan(end - compared, compared);
@@ -121,12 +144,13 @@ void Tape::cut() {
 
 /// Latest first, so that a node's users are gone before it is looked at.
 void Tape::free_unused(std::size_t first_node) {
+  NodePool* pool = PerThread<NodePool>::if_alive();
   auto kept = nodes_.end();
   const auto first = nodes_.begin() + static_cast<std::ptrdiff_t>(first_node);
   for (auto next = nodes_.end(); next != first;) {
     Node* node = *--next;
     if (node->references.load(std::memory_order_acquire) == 1) {
-      release(node);
+      free_node(node, pool, this);
     } else {
       node->level = node->level == depth_ ? 0 : node->level;
       *--kept = node;
@@ -147,13 +171,14 @@ void Tape::evaluate_held_nodes(std::size_t first_node) {
   for (Node* node : nodes) {
     node->mark = 1;
     for (const Tensor& operand : node->operands) {
-      if (Node& used = node_of(operand); used.recorder() == this && used.mark != Node::unmarked) {
+      if (Node& used = node_of(operand);
+          used.recorder() == this && used.sequence >= nodes[0]->sequence) {
         ++used.mark;
       }
     }
   }
   for (Node* node : nodes) {
-    const bool is_held = node->references > std::exchange(node->mark, Node::unmarked);
+    const bool is_held = node->references > node->mark;
     if (is_held && node->elements() == nullptr) {
       held.push_back(node);
     }
@@ -209,26 +234,24 @@ void refuse_to_read(std::string_view operation, std::string_view type) {
 Tensor constant_copy(const Tensor& tensor) {
   Node& source = node_of(tensor);
   evaluate(source);
-  Tensor copy = TensorAccess::adopt(new_node(source.dtype, source.shape));
+  Tensor copy = TensorAccess::adopt(new_node(source.dtype, source.shape, source.size));
   node_of(copy).share_elements(source);
   return copy;
 }
 
-Tensor record(const Op& op, DType dtype, const Shape& shape, OperandList&& operands,
-              Attributes attributes) {
-  Tensor result = TensorAccess::adopt(new_node(dtype, shape));
-  Node& node = node_of(result);
-  node.op = &op;
-  for (std::size_t k = 0; k < max_operands; ++k) {
-    TensorAccess::hand_over(operands[k], node.operands[k]);
-  }
+[[gnu::flatten]] Tensor record(const Op& op, DType dtype, const Shape& shape,
+                               OperandList&& operands, Attributes attributes) {
+  Node& node = *new_node(dtype, shape, shape.empty() ? 1 : element_count(shape));
   node.attributes = attributes;
-  if (Tape& tape = Tape::of_this_thread(); tape.depth() != 0) {
-    enter(tape, node);
-  } else {
-    postpone(node);
-  }
-  return result;
+  return record_node(node, op, op.arity, operands[0], operands[1], operands[2]);
+}
+
+[[gnu::flatten]] Tensor record_like(const Op& op, const Node& like, Tensor&& x) {
+  return record_node(*new_node(like.dtype, like.shape, like.size), op, 1, x);
+}
+
+[[gnu::flatten]] Tensor record_like(const Op& op, const Node& like, Tensor&& a, Tensor&& b) {
+  return record_node(*new_node(like.dtype, like.shape, like.size), op, 2, a, b);
 }
 
 }  // namespace switchback::detail

@@ -1,6 +1,7 @@
 // Recording operations.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "tape/barrier.hpp"
@@ -91,12 +92,16 @@ void require_own_thread(const Node& node, std::string_view operation);
 Tensor record(const Op& op, DType dtype, const Shape& shape, OperandList&& operands,
               Attributes attributes = {});
 
+/// The same for a result with the type and the shape of `like`.
+Tensor record_like(const Op& op, const Node& like, Tensor&& x);
+Tensor record_like(const Op& op, const Node& like, Tensor&& a, Tensor&& b);
+
 /// The value of `tensor` as a constant that holds on to nothing else.
 Tensor constant_copy(const Tensor& tensor);
 
 /// The outer of two levels, where 0 stands for none.
 constexpr std::uint32_t outer_level(std::uint32_t a, std::uint32_t b) {
-  return a == 0 || (b != 0 && b < a) ? b : a;
+  return std::min(a - 1, b - 1) + 1;  // 0 wraps around to the largest
 }
 
 /// What a pullback works from.

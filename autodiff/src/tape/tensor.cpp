@@ -7,6 +7,7 @@
 #include "engine/memory.hpp"
 #include "ops/internal.hpp"
 #include "tape/evaluate.hpp"
+#include "tape/node_pool.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback {
@@ -18,7 +19,7 @@ using detail::TensorAccess;
 
 template <Element T>
 Tensor single(T value) {
-  Node* node = detail::new_node(dtype_of<T>, {});
+  Node* node = detail::new_node(dtype_of<T>, {}, 1);
   std::memcpy(node->number.data(), &value, sizeof(value));
   node->data.store(node->number.data(), std::memory_order_relaxed);
   return TensorAccess::adopt(node);
@@ -67,7 +68,7 @@ Tensor Tensor::from_number(double number) {
 }
 
 Tensor Tensor::allocate(DType dtype, Shape shape, void*& elements) {
-  Tensor tensor = TensorAccess::adopt(detail::new_node(dtype, shape));
+  Tensor tensor = TensorAccess::adopt(detail::new_node(dtype, shape, element_count(shape)));
   Node& node = *tensor.node_;
   if (node.bytes() <= node.number.size()) {
     elements = node.number.data();
@@ -81,7 +82,7 @@ Tensor Tensor::allocate(DType dtype, Shape shape, void*& elements) {
 }
 
 Tensor Tensor::adopt(DType dtype, Shape shape, std::shared_ptr<const void> elements) {
-  Tensor tensor = TensorAccess::adopt(detail::new_node(dtype, shape));
+  Tensor tensor = TensorAccess::adopt(detail::new_node(dtype, shape, element_count(shape)));
   Node& node = *tensor.node_;
   // An empty array may have no address, but a computed node needs one.
   node.data.store(node.size == 0 ? node.number.data() : elements.get(), std::memory_order_relaxed);

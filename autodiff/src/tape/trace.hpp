@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -46,8 +47,8 @@ class Trace {
   Trace& operator=(const Trace&) = delete;
   ~Trace();
 
-  [[nodiscard]] std::span<const Entry> entries() const { return memory_.entries; }
-  [[nodiscard]] std::span<const Slot> roots() const { return memory_.roots; }
+  [[nodiscard]] std::span<const Entry> entries() const { return memory_->entries; }
+  [[nodiscard]] std::span<const Slot> roots() const { return memory_->roots; }
 
   /// Names the plan that computes `outputs`. `purpose` tells apart plans of other kinds.
   const Signature& signature(std::span<const Slot> outputs, std::uint64_t purpose);
@@ -60,8 +61,8 @@ class Trace {
   /// Each input's number, in the order of the trace.
   [[nodiscard]] std::unordered_map<const Node*, std::size_t> input_numbers() const;
 
-  /// Runs a plan on this trace's inputs.
-  std::vector<Tensor> run(const Plan& plan);
+  /// Runs a plan on this trace's inputs, once. The outputs last as long as the trace.
+  std::span<Tensor> run(const Plan& plan);
 
  private:
   /// A node that waits for its operands' slots. They are wider than an entry's so that they are
@@ -72,24 +73,57 @@ class Trace {
     std::size_t found = 0;
   };
 
-  /// Passed from one trace to the next on a thread, so that a warm call allocates nothing.
-  struct Memory {
-    std::vector<Entry> entries;
-    std::vector<Visit> stack;
-    std::vector<Slot> roots;
-    std::vector<Slot> shared;  ///< the first few constants that may be met again
-    std::vector<const void*> arrays;
-    Signature signature;
+  /// What a node must be like to take the place of an entry's.
+  struct Likeness {
+    [[nodiscard]] bool has_form_of(const Node& node) const;
+
+    const Op* op;  ///< null where the trace stops
+    Slot slot;
+    DType dtype;
+    /// Whether no later entry has the operand, so that going backward meets it here first.
+    std::array<bool, max_operands> is_last_use;
+    Attributes attributes;
+    Shape shape;
   };
 
+  /// A thread keeps those of its latest traces, so that a warm call allocates nothing, and only
+  /// has to confirm that its nodes are arranged as before.
+  struct Memory {
+    std::vector<Entry> entries;
+    std::vector<Likeness> likenesses;
+    std::size_t leaf_count = 0;
+    std::vector<Slot> roots;
+    std::vector<Slot> inputs;
+    Signature signature;
+    std::size_t structure_words = 0;  ///< of the signature: those that describe the entries
+
+    std::vector<Visit> stack;
+    std::vector<Slot> shared;  ///< the first few constants that may be met again
+    std::vector<const void*> arrays;
+    std::vector<Tensor> outputs;
+  };
+
+  using Memories = std::vector<std::unique_ptr<Memory>>;
+
+  bool retrace(std::span<const Tensor> leaves, std::span<Node* const> roots, const Reach& reach);
+  bool fits_leaf(const Entry& entry, const Likeness& like, const Reach& reach);
+  [[nodiscard]] bool fits_operation(const Entry& entry, const Likeness& like,
+                                    const Reach& reach) const;
+  static bool place_operands(std::span<Entry> entries, const Entry& entry, const Likeness& like);
+  bool mark_once(Node& node, Slot slot) const;
+
+  void trace_anew(std::span<const Tensor> leaves, std::span<Node* const> roots, const Reach& reach);
   Slot walk(Node& root, const Reach& reach);
   Slot find_or_add_leaf(Node& node, const Reach& reach);
-  Slot add_constant(Node& node);
   Slot add_leaf(Node& node, bool is_input = true, Target target = Target::none);
   [[nodiscard]] Slot next_slot() const;
-  void unmark() noexcept;
+  void note_likenesses();
+  void write_structure();
 
-  Memory memory_;
+  Slot slot_of_constant(const Node& node, Slot otherwise);
+  [[nodiscard]] bool is_marked(const Node& node, Slot from = 0) const;
+
+  std::unique_ptr<Memory> memory_;
   std::unordered_map<const Node*, Slot> more_shared_;
 };
 

@@ -1,9 +1,8 @@
-#include <omp.h>
-
 #include <cstdlib>
 
 #include "random_objective.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/threads.hpp"
 
 using namespace support;
 
@@ -37,11 +36,7 @@ void check_random_objectives(std::uint64_t first_seed, std::uint64_t count, sb::
 }
 
 Params gradient_on_threads(int threads, const RandomObjective& objective) {
-  const int before = omp_get_max_threads();
-  omp_set_num_threads(threads);
-  Params gradient = sb::grad(objective, objective.start());
-  omp_set_num_threads(before);
-  return gradient;
+  return on_threads(threads, [&] { return sb::grad(objective, objective.start()); });
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "support/tensors.hpp"
 
 using namespace support;
@@ -31,6 +33,40 @@ BOOST_AUTO_TEST_CASE(graphs_that_differ_only_in_wiring_do_not_share_a_plan) {
   const Tensor square = Array{{1, 2}, {3, 4}};
   BOOST_TEST(same(sum(square, 0), Array{4, 6}));
   BOOST_TEST(same(sum(square, 1), Array{3, 7}));
+}
+
+BOOST_AUTO_TEST_CASE(a_call_that_nearly_repeats_an_earlier_one_gets_its_own_plan) {
+  using X = const Tensor&;
+  const Tensor a = Array{{2, 3}, {5, 7}};
+  const Tensor b = Array{{1, 0}, {4, 1}};
+  const auto squares = [](X x, bool is_shared) {
+    const Tensor y = x + x;
+    return sum(y * (is_shared ? y : x + x));
+  };
+  const std::vector<std::pair<std::function<Tensor(X)>, Array>> cases{
+      {[&](X x) { return sum(x * a * a); }, {{4, 9}, {25, 49}}},
+      {[&](X x) { return sum(x * a * b); }, {{2, 0}, {20, 7}}},
+      {[&](X x) { return sum(x * a * x); }, {{4, 6}, {10, 14}}},
+      {[&](X x) { return sum(x * a + b); }, {{2, 3}, {5, 7}}},
+      {[&](X x) { return sum(x * a * Array{1, 2}); }, {{2, 6}, {5, 14}}},
+      {[&](X x) { return sum(x * a * detach(x)); }, {{2, 3}, {5, 7}}},
+      {[&](X x) { return sum(sum(x, 0) * Array{1, 2}); }, {{1, 2}, {1, 2}}},
+      {[&](X x) { return sum(sum(x, 1) * Array{1, 2}); }, {{1, 1}, {2, 2}}},
+      {[&](X x) { return squares(x, true); }, {{8, 8}, {8, 8}}},
+      {[&](X x) { return squares(x, false); }, {{8, 8}, {8, 8}}},
+  };
+  const Array ones{{1, 1}, {1, 1}};
+  for (const auto& [earlier, unused] : cases) {
+    for (const auto& [later, expected] : cases) {
+      for (const bool forgets_plans : {false, true}) {
+        static_cast<void>(sb::grad(earlier, ones));
+        if (forgets_plans) {
+          sb::clear_plan_cache();
+        }
+        BOOST_TEST(same(sb::grad(later, ones), expected));
+      }
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(the_cache_is_bounded) {

@@ -77,6 +77,11 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(log_is_within_one_unit, T, Floats) {
                     [](long double x) { return std::log(x); }, 1);
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(log1p_is_within_two_units, T, Floats) {
+  check_accuracy<T>([](const Tensor& x) { return log1p(x); },
+                    [](long double x) { return std::log1p(x); }, 2);
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(tanh_is_within_two_units, T, Floats) {
   check_accuracy<T>([](const Tensor& x) { return tanh(x); },
                     [](long double x) { return std::tanh(x); }, 2);

@@ -1,30 +1,10 @@
 // Kernels split a row into groups of packs, whole packs and a rest. Every split must agree.
-#include <boost/test/unit_test.hpp>
-#include <switchback/autodiff.hpp>
-
 #include "support/instruction_sets.hpp"
+#include "support/products.hpp"
 
-namespace sb = switchback;
-using sb::Tensor;
+using namespace support;
 
 namespace {
-
-/// Small whole numbers, whose sums of products are exact in any order.
-Tensor whole_numbers(sb::Random& random, const sb::Shape& shape, sb::DType dtype) {
-  return cast(floor(8 * random.uniform(shape)), dtype);
-}
-
-xt::xarray<double> product_by_hand(const xt::xarray<double>& a, const xt::xarray<double>& b) {
-  xt::xarray<double> product = xt::zeros<double>({a.shape(0), b.shape(1)});
-  for (std::size_t i = 0; i < a.shape(0); ++i) {
-    for (std::size_t j = 0; j < b.shape(1); ++j) {
-      for (std::size_t k = 0; k < a.shape(1); ++k) {
-        product(i, j) += a(i, k) * b(k, j);
-      }
-    }
-  }
-  return product;
-}
 
 void check_products(std::size_t rows, std::size_t width, sb::DType dtype) {
   sb::Random random(width);
@@ -40,12 +20,40 @@ void check_products(std::size_t rows, std::size_t width, sb::DType dtype) {
 BOOST_AUTO_TEST_SUITE(kernel_widths)
 
 BOOST_AUTO_TEST_CASE(products_of_every_width_add_up_exactly) {
-  support::on_each_instruction_set([] {
+  on_each_instruction_set([] {
     for (std::size_t width = 1; width < 150; ++width) {
       for (const std::size_t rows : {1, 2, 13}) {
         check_products(rows, width, sb::DType::float32);
         check_products(rows, width, sb::DType::float64);
       }
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(sums_and_dot_products_of_every_width_add_up_exactly) {
+  on_each_instruction_set([] {
+    sb::Random random(1);
+    for (std::size_t width = 1; width < 150; ++width) {
+      const auto dtype = width % 3 == 0 ? sb::DType::float32 : sb::DType::float64;
+      const Tensor a = whole_numbers(random, {13, width}, dtype);
+      const Tensor b = whole_numbers(random, {13, width}, dtype);
+      const Array terms = a.array() * b.array() + a.array();
+      BOOST_TEST(same(sum(a * b, 0) + sum(a, 0), xt::sum(terms, {0})));
+      BOOST_TEST(same(sum(a * b, 1) + sum(a, 1), xt::sum(terms, {1})));
+      const Array dots = xt::sum(a.array() * b[0].array(), {1});
+      BOOST_TEST(same(matmul(a, b[0]), dots));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_long_formula_gives_the_same_bits_at_any_position) {
+  const auto formula = [](const Tensor& x) { return softplus(x) + tanh(x) * log(sigmoid(x)); };
+  on_each_instruction_set([&] {
+    Array x = (3 * sb::Random(1).normal({150})).array();
+    x(70) = -800;
+    const Tensor all = formula(x).array();
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      BOOST_TEST(same(formula(x(i)), all[i]));
     }
   });
 }
@@ -74,7 +82,7 @@ BOOST_AUTO_TEST_CASE(a_batch_of_tiny_products_matches_each_on_its_own) {
 
 BOOST_AUTO_TEST_CASE(a_zero_adjoint_beats_an_infinite_slope_at_any_position) {
   constexpr std::size_t width = 75;
-  support::on_each_instruction_set([] {
+  on_each_instruction_set([] {
     for (std::size_t position = 0; position < width; ++position) {
       xt::xarray<double> slopes = xt::ones<double>({3UZ, width});
       xt::xarray<double> adjoints = slopes;

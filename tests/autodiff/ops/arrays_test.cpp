@@ -29,6 +29,7 @@ const AddOpExamples examples{
     {"sum", [](const Params& p) { return sum(p["a"], 0); }},
     {"log_shifted", [](const Params& p) { return logsumexp(p["a"] * p["c"] * 9, 1); }},
     {"amax", [](const Params& p) { return amax(p["a"] * p["c"], 1); }},
+    {"sum_below_one", [](const Params& p) { return logsumexp(p["a"] * p["c"], 1); }},
     {"matmul", [](const Params& p) { return matmul(p["c"] * matmul(p["a"], p["b"]), p["a"]); }}};
 
 Array normal(const Shape& shape, std::uint64_t seed = 1) {

@@ -96,7 +96,7 @@ BOOST_AUTO_TEST_CASE(what_is_not_selected_contributes_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(rows_of_nan_that_are_masked_out_leave_a_product_clean) {
-  // Sizes that take each kind of product kernel, and BLAS.
+  // Sizes that take each kind of product kernel.
   for (const auto& [rows, columns, outputs] :
        {std::array<std::size_t, 3>{7, 3, 1}, {3000, 20, 1}, {500, 9, 12}, {600, 64, 64}}) {
     Array data = xt::ones<double>({rows, columns});

@@ -12,7 +12,7 @@ import numpy as np
 import workloads
 
 Call = Callable[[], tuple[Any, Any]]
-SHARED_NAMES = ("sum", "mean", "exp", "log", "log1p", "sqrt", "tanh", "sin", "amin", "cumsum", "diagonal")
+SHARED_NAMES = ("sum", "mean", "exp", "log", "log1p", "sqrt", "tanh", "sin", "amin", "cumsum", "diagonal", "where")
 
 
 def jax_call(name: str, size: int) -> Call:

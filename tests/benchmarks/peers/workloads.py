@@ -1,4 +1,4 @@
-"""The objectives of ../workloads.hpp and ../other_workloads.hpp, for any array module `m`."""
+"""The objectives of ../*workloads.hpp, for any array module `m`."""
 from typing import Any, Callable
 
 import numpy as np
@@ -204,3 +204,87 @@ def beta(m: Any, n: int) -> Workload:
         return m.sum(log_beta - a * m.log(d[1]) - b * m.log1p(-d[1]))
 
     return f, [0.4 * uniform(1, 9), np.array(7.0)], [uniform(2, n, 9), 0.5 + 0.49 * uniform(3, n)]
+
+
+def filter(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        filtered = sum(p[0][k] * d[0][k : k + n] for k in range(9))
+        return m.mean((m.tanh(filtered) - d[1]) ** 2)
+
+    return f, [0.3 * uniform(1, 9)], [uniform(2, n + 8), uniform(3, n)]
+
+
+def markov(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        moves = p[0] - m.logsumexp(p[0], 1)[:, None]
+        emitted = -0.5 * (d[0] - p[1]) ** 2
+        return m.logsumexp(m.fold(lambda s, e: m.logsumexp(s[:, None] + moves, 0) + e, p[1], emitted), 0)
+
+    return f, [uniform(1, 7, 7), uniform(2, 7)], [uniform(3, n, 1)]
+
+
+def huber(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        size = abs(d[0] @ p[0] - d[1])
+        return m.mean(m.where(size < 0.5, 0.5 * size**2, 0.5 * size - 0.125))
+
+    return f, [0.4 * uniform(1, 17)], [uniform(2, n, 17), uniform(3, n)]
+
+
+def answers(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.sum(m.softplus(d[2] * m.exp(p[2])[d[1]] * (p[0][d[0]] - p[1][d[1]])))
+
+    data = [indices(4, n, 997), indices(5, n, 53), np.where(uniform(6, n) < 0, -1.0, 1.0)]
+    return f, [uniform(1, 997), uniform(2, 53), uniform(3, 53)], data
+
+
+def transport(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        closeness = -4 * (p[0] - d[0]) ** 2
+        columns = 0 * d[0]
+        for _ in range(3):
+            rows = -m.logsumexp(closeness + columns, 1)
+            columns = -m.logsumexp(closeness + rows[:, None], 0)
+        return m.mean(columns)
+
+    return f, [uniform(1, n, 1)], [uniform(2, n)]
+
+
+def embedding(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        squares = m.sum((p[0][:, None] - p[0]) ** 2, 2)
+        return m.sum(d[0] * m.log1p(squares)) + m.log(m.sum(1 / (1 + squares)))
+
+    return f, [uniform(1, n, 2)], [(1 + uniform(2, n, n)) / n**2]
+
+
+def heat(m: Any, n: int) -> Workload:
+    def f(p: Arrays, _: Arrays) -> Any:
+        u = p[0]
+        around = u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]
+        return m.sum((around - 4 * u[1:-1, 1:-1] + 0.1 * m.exp(u[1:-1, 1:-1])) ** 2)
+
+    return f, [uniform(1, n, n)], []
+
+
+def autoencoder(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.mean((m.sigmoid(d[0] @ p[0] + p[1]) @ p[0].T - d[0]) ** 2)
+
+    return f, [0.3 * uniform(1, 45, 13), 0.1 * uniform(2, 13)], [uniform(3, n, 45)]
+
+
+def portfolio(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        shares = m.softmax(p[0], 0)
+        return -m.sum(shares * d[1]) / m.sqrt(m.sum(shares * (d[0] @ shares)))
+
+    return f, [uniform(1, n)], [1.5 + uniform(2, n, n), uniform(3, n)]
+
+
+def decay(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.sum(abs(p[0] * d[0] ** p[1] * m.exp(-p[2] * d[0]) - d[1]))
+
+    return f, [np.array(0.7), np.array(-1.3), np.array(0.4)], [2 + uniform(1, n), uniform(2, n)]

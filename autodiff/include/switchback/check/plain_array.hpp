@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <concepts>
 #include <iterator>
-#include <ranges>
 #include <span>
 #include <switchback/tape/argument.hpp>
 #include <type_traits>

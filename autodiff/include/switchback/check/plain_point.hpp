@@ -1,7 +1,6 @@
 // The point of a function that is called on the caller's own type, with no tape.
 #pragma once
 
-#include <ranges>
 #include <switchback/check/plain_array.hpp>
 #include <switchback/tape/block_layout.hpp>
 #include <switchback/tape/recording.hpp>

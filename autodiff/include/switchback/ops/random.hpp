@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <random>
-#include <ranges>
 #include <switchback/tape/tensor.hpp>
 
 namespace switchback {

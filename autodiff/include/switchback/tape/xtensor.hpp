@@ -45,6 +45,10 @@ void copy_elements(const Tensor& tensor, T* destination) {
   });
 }
 
+/// These are compiled in the library.
+void copy_elements(const Tensor& tensor, double* destination);
+void copy_elements(const Tensor& tensor, float* destination);
+
 }  // namespace detail
 
 template <XtensorExpression E>

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <span>
+#include <vector>
 
 #include "kernels/kernel.hpp"
 
@@ -88,6 +89,30 @@ void each_in_lower_triangle(std::size_t n, auto visit) {
   for (std::size_t first = 0; first < n; first += strip) {
     each_in_strip(first, first + strip, n, visit);
   }
+}
+
+/// The root of how far from symmetric a matrix may be beside an element of this `size`. It is wide
+/// enough for finite differences in one element, even in float32.
+inline double root_allowance(double size) {
+  constexpr double tolerance = 0.01;
+  return std::sqrt(tolerance * std::abs(size));
+}
+
+/// Whether A(i, j) and A(j, i) are finite, and differ by at most the product of two allowances.
+template <class T>
+bool mirrors(Block<const T> A, std::size_t i, std::size_t j, std::span<const double> allowances) {
+  const double difference = std::abs(A(i, j) - A(j, i));
+  return difference <= allowances[i] * allowances[j] && difference < HUGE_VAL;
+}
+
+/// The allowances for a matrix whose elements are bounded by its diagonal.
+template <class T>
+std::vector<double> diagonal_allowances(Block<const T> A, std::size_t n) {
+  std::vector<double> allowances(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    allowances[i] = root_allowance(A(i, i));
+  }
+  return allowances;
 }
 
 /// The element of (A + A') / 2, without overflow.

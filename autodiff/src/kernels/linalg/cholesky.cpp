@@ -53,9 +53,14 @@ void factor(const Item<T>& item) {
   const std::size_t n = item.rows;
   const Block<const T> A = item.matrix(0);
   const Block<T> L{item.result.data(), n};
-  // The upper triangle is LAPACK's lower one, which it factors faster.
-  each_in_lower_triangle(n, [=](auto i, auto j) { L(j, i) = symmetric_element(A, i, j); });
-  const std::size_t positive = Lapack<T>::cholesky(L.data, n);
+  const std::vector<double> allowances = diagonal_allowances(A, n);
+  bool is_symmetric = true;
+  each_in_lower_triangle(n, [&](auto i, auto j) {
+    is_symmetric &= mirrors(A, i, j, allowances);
+    // The upper triangle is LAPACK's lower one, which it factors faster.
+    L(j, i) = symmetric_element(A, i, j);
+  });
+  const std::size_t positive = is_symmetric ? Lapack<T>::cholesky(L.data, n) : 0;
   each_in_lower_triangle(n, [=](auto i, auto j) { L(i, j) = std::exchange(L(j, i), T{0}); });
   for (std::size_t i = lost_pivot<T>(A, {L.data, n}, positive); i < n; ++i) {
     L(i, i) = std::numeric_limits<T>::quiet_NaN();
@@ -119,12 +124,13 @@ void small_adjoint(Block<const T> L, Block<T> S, std::size_t n) {
       // NOLINTNEXTLINE(*-const-cast): a kernel writes only its first array
       multiply(geometry, {&product[next], const_cast<T*>(&L(next, j)), &S(next, next)});
     }
+    const T inverse = 1 / L(j, j);
     T corner = S(j, j);
     for (std::size_t i = j + 1; i < n; ++i) {
-      S(i, j) = S(j, i) = (S(i, j) - product[i]) / L(j, j);
+      S(i, j) = S(j, i) = (S(i, j) - product[i]) * inverse;
       corner -= S(i, j) * L(i, j);
     }
-    S(j, j) = corner / L(j, j);
+    S(j, j) = corner * inverse;
   }
 }
 

@@ -6,7 +6,8 @@
 
 namespace switchback::detail {
 
-/// (A): the lower L with L L' = (A + A') / 2. The diagonal is NaN from where there is none.
+/// (A): the lower L with L L' = (A + A') / 2. The diagonal is NaN from where there is none, and all
+/// along if A is not nearly symmetric.
 Kernel find_cholesky(DType dtype, const Geometry& geometry);
 /// (L, W): the lower X with X L' + L X' = (W + W') / 2.
 Kernel find_cholesky_tangent(DType dtype, const Geometry& geometry);

@@ -49,11 +49,13 @@ std::optional<Tensor> pull_back_lower_product(const Backward& at, std::size_t k)
   return combine(ops::lower_product, detail::transposed(at.operands[0]), G);
 }
 
-void require_complete(const Tensor& L) {
+/// The kernel leaves NaN on the diagonal from where it could not go on.
+void require_complete(const Tensor& L, const Tensor& A) {
   const std::size_t n = L.shape(-1);
   detail::inspect("cholesky", L, [&](auto all) {
     for (std::size_t row = 0; row * n < all.size(); ++row) {
       if (std::isnan(all[row * n + row % n])) {
+        require_symmetric("cholesky", A, detail::SymmetryScale::diagonal);
         throw DomainError(fmt::format(
             "cholesky: {0} is not positive definite, as its first {1} by {1} block shows. If "
             "rounding is the cause, add a small multiple of the identity.",
@@ -83,8 +85,7 @@ const Registration registration{&cholesky, &cholesky_tangent, &cholesky_adjoint,
 Tensor cholesky(Tensor A) {
   A = detail::as_square("cholesky", std::move(A));
   Tensor L = detail::computed(detail::record(ops::cholesky, A.dtype(), A.shape(), {A}));
-  require_symmetric("cholesky", A, detail::SymmetryScale::diagonal);
-  require_complete(L);
+  require_complete(L, A);
   return L;
 }
 

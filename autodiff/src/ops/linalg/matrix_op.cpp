@@ -13,22 +13,13 @@
 namespace switchback::detail {
 namespace {
 
-/// Wide enough for finite differences in one element, even in float32.
-constexpr double symmetry_tolerance = 0.01;
-
-/// A(i, j) and A(j, i) may differ by the product of elements i and j of the result.
 template <class T>
 std::vector<double> allowances(std::span<const T> matrix, std::size_t n, SymmetryScale scale) {
-  const auto allowance = [](T x) { return std::sqrt(symmetry_tolerance * std::abs(x)); };
-  std::vector<double> result(n);
-  if (scale == SymmetryScale::largest) {
-    const auto size = [](T x) { return std::abs(x); };
-    std::ranges::fill(result, allowance(std::ranges::max(matrix, {}, size)));
-    return result;
+  if (scale == SymmetryScale::diagonal) {
+    return diagonal_allowances<T>({matrix.data(), n}, n);
   }
-  for (std::size_t i = 0; i < n; ++i) {
-    result[i] = allowance(matrix[i * n + i]);
-  }
+  const auto size = [](T x) { return std::abs(x); };
+  std::vector<double> result(n, root_allowance(std::ranges::max(matrix, {}, size)));
   return result;
 }
 
@@ -138,10 +129,7 @@ void require_symmetric(std::string_view operation, const Tensor& matrices, Symme
       const Block<const T> A{&all[first], n};
       const std::vector<double> allowed = allowances(all.subspan(first, n * n), n, scale);
       each_in_lower_triangle(n, [&](std::size_t i, std::size_t j) {
-        // NaN and inf fail this too, so one pass finds both faults.
-        const double difference = std::abs(A(i, j) - A(j, i));
-        const bool agree = difference <= allowed[i] * allowed[j] && difference < HUGE_VAL;
-        if (!agree) {
+        if (!mirrors(A, i, j, allowed)) {
           require_finite(operation, matrices);
           refuse_unsymmetric(operation, name_of_matrix(matrices, first / (n * n)), A, i, j);
         }

@@ -48,7 +48,7 @@ class Optimizer {
 
  private:
   template <class O>
-  Optimizer(detail::Task<Found> task, const Method& method, const O& options)
+  [[gnu::noinline]] Optimizer(detail::Task<Found> task, const Method& method, const O& options)
       : session_(std::move(task.problem), method, options), restore_(std::move(task.restore)) {}
 
   detail::Session session_;

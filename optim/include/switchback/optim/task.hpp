@@ -37,12 +37,6 @@ struct Task {
   std::function<Found(std::span<const double>)> restore;
 };
 
-/// A reference if F is one.
-template <class F>
-struct Kept {
-  F objective;
-};
-
 template <class F>
 std::size_t examples_of(const F& objective) {
   if constexpr (OverExamples<F>) {
@@ -72,30 +66,54 @@ Params start_blocks(const X& start, const Params& blocks) {
   }
 }
 
-template <class F, Point X>
-  requires(!ByHand<F>)
-Task<ResultFor<X>> make_task(Goal goal, F&& objective, const X& start) {
+/// An objective at points like X, with the rows of its batch.
+template <Point X>
+using ObjectiveAt = std::function<Tensor(typename Argument<X>::Seen&, Rows)>;
+
+/// Not a template of the objective, so that a program compiles it once.
+template <Point X>
+[[gnu::noinline]] Task<ResultFor<X>> recorded_task(Goal goal, ObjectiveAt<X> objective,
+                                                   std::size_t examples, const X& start) {
   using Like = decltype(lasting(start));
   using Seen = Argument<X>::Seen;
   Problem problem{.start = start_blocks(start, named_blocks(start)),
                   .goal = goal,
-                  .examples = examples_of(objective),
+                  .examples = examples,
                   .is_of_scalars = !std::same_as<Seen, Tensor> && !std::same_as<Seen, Params>};
   const auto like = std::make_shared<const Like>(lasting(start));
-  const auto kept = std::make_shared<Kept<F>>(Kept<F>{std::forward<F>(objective)});
-  problem.recorded = [like, kept](Blocks blocks, Rows rows) -> Tensor {
+  problem.recorded = [like, objective = std::move(objective)](Blocks blocks, Rows rows) {
     Seen point = Argument<Like>::seen(*like, std::move(blocks));
-    if constexpr (OverExamples<F>) {
-      const Tensor batch = rows_tensor(rows);
-      return kept->objective.batch_mean(point, batch);
-    } else {
-      return kept->objective(point);
-    }
+    return objective(point, rows);
   };
   const auto restore = [like, layout = BlockLayout(problem.start.values())](auto x) {
     return Argument<Like>::result(*like, layout.split(x));
   };
   return {std::move(problem), restore};
+}
+
+/// Something that can be copied and that leads to the objective.
+template <class F>
+auto handle_on(F&& objective) {
+  if constexpr (std::is_lvalue_reference_v<F>) {
+    return std::addressof(objective);
+  } else {
+    return std::make_shared<F>(std::forward<F>(objective));
+  }
+}
+
+template <class F, Point X>
+  requires(!ByHand<F>)
+Task<ResultFor<X>> make_task(Goal goal, F&& objective, const X& start) {
+  const auto kept = handle_on(std::forward<F>(objective));
+  const auto call = [kept](Argument<X>::Seen& point, Rows rows) -> Tensor {
+    if constexpr (OverExamples<F>) {
+      const Tensor batch = rows_tensor(rows);
+      return kept->batch_mean(point, batch);
+    } else {
+      return (*kept)(point);
+    }
+  };
+  return recorded_task(goal, call, examples_of(*kept), start);
 }
 
 template <ByHand F, PlainPoint X>
@@ -104,20 +122,20 @@ Task<PlainResultFor<X>> make_task(Goal goal, F&& objective, const X& start) {
   Problem problem{.start = start_blocks(start, plain->blocks()),
                   .goal = goal,
                   .examples = examples_of(objective)};
-  const auto kept = std::make_shared<Kept<F>>(Kept<F>{std::forward<F>(objective)});
+  const auto kept = handle_on(std::forward<F>(objective));
   problem.objective = [plain, kept](std::span<const double> x, Rows rows,
                                     std::span<double> slopes) {
     if constexpr (OverExamples<F>) {
-      return value_and_gradient_at(kept->objective.batch_mean, *plain, x, slopes, rows);
+      return value_and_gradient_at(kept->batch_mean, *plain, x, slopes, rows);
     } else {
-      return value_and_gradient_at(kept->objective, *plain, x, slopes);
+      return value_and_gradient_at(*kept, *plain, x, slopes);
     }
   };
   problem.value = [plain, kept](std::span<const double> x, Rows rows) {
     if constexpr (OverExamples<F>) {
-      return value_at(kept->objective.batch_mean, *plain, x, rows);
+      return value_at(kept->batch_mean, *plain, x, rows);
     } else {
-      return value_at(kept->objective, *plain, x);
+      return value_at(*kept, *plain, x);
     }
   };
   return {std::move(problem), [plain](std::span<const double> x) { return plain->restore(x); }};
