@@ -18,8 +18,7 @@ bool share_among_steps(TileLoop& loop, const Address& stream) {
            (step.arrays[1] == stream || step.arrays[2] == stream);
   };
   const std::ptrdiff_t tile_bytes = stream.advance * static_cast<std::ptrdiff_t>(loop.tile_rows);
-  constexpr std::ptrdiff_t most_cached = 1 << 18;
-  if (tile_bytes > most_cached || std::ranges::none_of(fetchers, reads_it)) {
+  if (std::ranges::none_of(fetchers, reads_it)) {
     return false;
   }
   const float time = std::ranges::fold_left(fetchers | std::views::transform(&Step::fetching_time),
@@ -38,11 +37,13 @@ bool share_among_steps(TileLoop& loop, const Address& stream) {
 }  // namespace
 
 void assign_fetching(TileLoop& loop) {
+  // A larger tile would push the present one out of the cache.
+  constexpr std::ptrdiff_t largest_tile = 1 << 18;
   // From the last level of cache, asking between the steps costs as much as it gains.
   constexpr std::ptrdiff_t last_cache_bytes = 4 << 20;
   std::ranges::stable_sort(loop.streams, std::greater(), &Address::advance);
   std::erase_if(loop.streams, [&](const Address& stream) {
-    return share_among_steps(loop, stream) ||
+    return stream.advance * static_cast<std::ptrdiff_t>(loop.tile_rows) > largest_tile || share_among_steps(loop, stream) ||
            stream.advance * static_cast<std::ptrdiff_t>(loop.extent) <= last_cache_bytes;
   });
 }

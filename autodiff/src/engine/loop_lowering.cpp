@@ -87,7 +87,7 @@ class LoopLowering {
     }
     for (const auto& [root, all_slide] : slides) {
       if (all_slide && !lowering_.is_begun(root) &&
-          graph_[root].shape[0] - loop_.extent <= loop_.tile_rows) {
+          graph_[root].shape[0] - loop_.extent <= loop_.chunk_rows / 2) {
         const View array = lowering_.target(root).view;
         loop_.clearings.push_back({tile_of(array, 0, 1).address, array.shape[0] - loop_.extent});
       }

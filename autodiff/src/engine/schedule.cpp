@@ -222,7 +222,8 @@ class Scheduler {
     if (size <= fits_in_cache) {
       return 3;
     }
-    return size / 4 > largest_input_ ? 256 : 16;
+    constexpr std::size_t fits_in_last_cache = 1 << 19;
+    return size > fits_in_last_cache && size / 4 > largest_input_ ? 256 : 16;
   }
 
   /// A later loop that took such a reduction would repeat all the work behind it.

@@ -27,9 +27,7 @@ struct AddTo {
 
 template <class T>
 struct AddScaled {
-  [[nodiscard]] HWY_INLINE Pack<T> value(Pack<T> old, Pack<T> moved) const {
-    return old + scale * moved;
-  }
+  [[nodiscard]] HWY_INLINE auto value(auto old, auto moved) const { return old + scale * moved; }
 
   T scale;
 };
@@ -40,17 +38,27 @@ struct AddChained {
     return old + chain(Pack<T>(adjoint), moved);
   }
 
+  [[nodiscard]] HWY_INLINE T value(T old, T moved) const {
+    return hn::GetLane(value(Pack<T>(old), Pack<T>(moved)).raw);
+  }
+
   T adjoint;
 };
+
+/// The width of a table of single numbers, for which the loops are compiled on their own.
+using One = std::integral_constant<std::size_t, 1>;
+
+template <class Rule, class T>
+HWY_INLINE void move_row(Rule rule, T* to, const T* from, One /*width*/) {
+  *to = rule.value(*to, *from);
+}
 
 /// Rows that are wider than a pack end with one that overlaps the rest, which needs no mask.
 template <class Rule, class T>
 HWY_INLINE void move_row(Rule rule, T* to, const T* from, std::size_t width) {
   using P = Pack<T>;
   if (width < P::lanes) {
-    for (std::size_t i = 0; i < width; ++i) {
-      to[i] = hn::GetLane(rule.value(P(to[i]), P(from[i])).raw);
-    }
+    rule.value(P::load(to, width), P::load(from, width)).store(to, width);
     return;
   }
   const std::size_t last = width - P::lanes;
@@ -61,14 +69,23 @@ HWY_INLINE void move_row(Rule rule, T* to, const T* from, std::size_t width) {
   end.store(to + last);
 }
 
+template <class Width>
+HWY_INLINE Width width_of(const Geometry& geometry) {
+  if constexpr (std::same_as<Width, One>) {
+    return {};
+  } else {
+    return geometry.width;
+  }
+}
+
 /// The rows of a table that the indices name.
-template <class T>
+template <class T, class Width>
 class Lookup {
  public:
   HWY_INLINE Lookup(const Geometry& geometry, void* table, const void* indices)
       : table_(static_cast<T*>(table)),
         indices_(static_cast<const std::int64_t*>(indices)),
-        width_(geometry.width),
+        width_(width_of<Width>(geometry)),
         table_rows_(static_cast<std::int64_t>(geometry.depth)),
         fetched_rows_(geometry.depth * width_ * sizeof(T) > cached_bytes ? geometry.rows : 0) {}
 
@@ -92,39 +109,39 @@ class Lookup {
 
   T* table_;
   const std::int64_t* indices_;
-  std::size_t width_;
+  Width width_;
   std::int64_t table_rows_;
   std::size_t fetched_rows_;
 };
 
-template <class T>
+template <class T, class Width>
 void gather(const Geometry& geometry, const Pointers& pointers) {
-  const Lookup<T> table(geometry, pointers[1], pointers[2]);
-  const std::size_t width = geometry.width;
+  const Lookup<T, Width> table(geometry, pointers[1], pointers[2]);
+  const auto width = width_of<Width>(geometry);
   auto* to = static_cast<T*>(pointers[0]);
   for (std::size_t r = 0, rows = geometry.rows; r < rows; ++r, to += width) {
     if constexpr (std::same_as<T, bool>) {
-      std::copy_n(table.take(r), width, to);
+      std::copy_n(table.take(r), std::size_t{width}, to);
     } else {
       move_row(Replace(), to, table.take(r), width);
     }
   }
 }
 
-template <class T>
+template <class T, class Width>
 void scatter(const Geometry& geometry, const Pointers& pointers) {
-  const Lookup<T> table(geometry, pointers[0], pointers[2]);
-  const std::size_t width = geometry.width;
+  const Lookup<T, Width> table(geometry, pointers[0], pointers[2]);
+  const auto width = width_of<Width>(geometry);
   const auto* from = static_cast<const T*>(pointers[1]);
   for (std::size_t r = 0, rows = geometry.rows; r < rows; ++r, from += width) {
     move_row(AddTo(), table.take(r), from, width);
   }
 }
 
-template <class T>
+template <class T, class Width>
 void scatter_chains(const Geometry& geometry, const Pointers& pointers) {
-  const Lookup<T> table(geometry, pointers[0], pointers[2]);
-  const std::size_t width = geometry.width;
+  const Lookup<T, Width> table(geometry, pointers[0], pointers[2]);
+  const auto width = width_of<Width>(geometry);
   const auto* from = static_cast<const T*>(pointers[1]);
   const auto* adjoints = static_cast<const T*>(pointers[3]);
   for (std::size_t r = 0, rows = geometry.rows; r < rows; ++r, from += width) {
@@ -137,28 +154,41 @@ void scatter_chains(const Geometry& geometry, const Pointers& pointers) {
   }
 }
 
+template <class T>
+struct RowMoves {
+  static Kernel find_gather(const Geometry& geometry) {
+    return geometry.width == 1 ? &gather<T, One> : &gather<T, std::size_t>;
+  }
+  static Kernel find_scatter(const Geometry& geometry) {
+    return geometry.width == 1 ? &scatter<T, One> : &scatter<T, std::size_t>;
+  }
+  static Kernel find_scatter_chains(const Geometry& geometry) {
+    return geometry.width == 1 ? &scatter_chains<T, One> : &scatter_chains<T, std::size_t>;
+  }
+};
+
 }  // namespace switchback::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace switchback::detail {
 
-Kernel find_gather(DType dtype, const Geometry& /*geometry*/) {
+Kernel find_gather(DType dtype, const Geometry& geometry) {
   return with_element_type(dtype,
-                           []<class T>(T) -> Kernel { return SWITCHBACK_DISPATCH(gather<T>); });
+                           [&]<class T>(T) -> Kernel { return SWITCHBACK_DISPATCH(RowMoves<T>::find_gather)(geometry); });
 }
 
-Kernel find_scatter(DType dtype, const Geometry& /*geometry*/) {
+Kernel find_scatter(DType dtype, const Geometry& geometry) {
   if (dtype == DType::int64) {
-    return SWITCHBACK_DISPATCH(scatter<std::int64_t>);
+    return SWITCHBACK_DISPATCH(RowMoves<std::int64_t>::find_scatter)(geometry);
   }
-  return dtype == DType::float32 ? SWITCHBACK_DISPATCH(scatter<float>)
-                                 : SWITCHBACK_DISPATCH(scatter<double>);
+  return dtype == DType::float32 ? SWITCHBACK_DISPATCH(RowMoves<float>::find_scatter)(geometry)
+                                 : SWITCHBACK_DISPATCH(RowMoves<double>::find_scatter)(geometry);
 }
 
-Kernel find_scatter_of_chains(DType dtype, const Geometry& /*geometry*/) {
-  return dtype == DType::float32 ? SWITCHBACK_DISPATCH(scatter_chains<float>)
-                                 : SWITCHBACK_DISPATCH(scatter_chains<double>);
+Kernel find_scatter_of_chains(DType dtype, const Geometry& geometry) {
+  return dtype == DType::float32 ? SWITCHBACK_DISPATCH(RowMoves<float>::find_scatter_chains)(geometry)
+                                 : SWITCHBACK_DISPATCH(RowMoves<double>::find_scatter_chains)(geometry);
 }
 
 }  // namespace switchback::detail

@@ -106,7 +106,12 @@ class DotProducts {
 
 template <class T>
 Kernel find_product(const Geometry& geometry) {
-  return geometry.lane_stride[0] == 0 ? &DotProducts<T>::run : &ScaledRows<T>::run;
+  if (geometry.lane_stride[0] == 0) {
+    return &DotProducts<T>::run;
+  }
+  constexpr std::size_t page_bytes = 4096;
+  const bool is_long_row = geometry.rows == 1 && geometry.width * sizeof(T) > 2 * page_bytes;
+  return is_long_row ? &ScaledRows<T>::run_in_layers : &ScaledRows<T>::run;
 }
 
 }  // namespace switchback::detail::HWY_NAMESPACE

@@ -27,6 +27,23 @@ class ScaledRows {
   static constexpr std::size_t most_rows = 6;
   static constexpr std::size_t width_for_most_rows = accumulators / most_rows * lanes;
 
+  /// For a single row that is long. The processor follows only a few rows of the other operand at
+  /// a time.
+  static void run_in_layers(const Geometry& geometry, const Pointers& pointers) {
+    constexpr std::size_t followed_rows = 8;
+    Geometry layer = geometry;
+    layer.fetched_bytes = 0;
+    Pointers starts = pointers;
+    for (std::size_t k = 0; k < geometry.depth; k += followed_rows) {
+      layer.depth = std::min(followed_rows, geometry.depth - k);
+      for (const std::size_t operand : {1, 2}) {
+        starts[operand] = static_cast<T*>(pointers[operand]) + static_cast<std::ptrdiff_t>(k) * geometry.depth_stride[operand];
+      }
+      run(layer, starts);
+      layer.accumulate = true;
+    }
+  }
+
   /// Cuts the lanes into panels of nearly equal width. A single row needs wide ones to keep the
   /// processor busy.
   static void run(const Geometry& geometry, const Pointers& pointers) {

@@ -9,7 +9,7 @@ namespace switchback::detail {
 namespace {
 
 constexpr Slot no_slot = UINT32_MAX;
-constexpr std::size_t kept_traces = 4;
+constexpr std::size_t kept_traces = 8;
 constexpr std::size_t kept_entries = 1 << 16;
 
 bool is_constant(const Node& node) {
