@@ -55,7 +55,9 @@ std::basic_istream<char, Traits>& operator>>(std::basic_istream<char, Traits>& s
 
 namespace detail {
 
-/// Compiled in the library, since it takes the compiler long.
+// These are compiled in the library, to spare each program's compiler.
+const char* parse_text_format(fmt::formatter<std::string_view>& formatter,
+                              fmt::format_parse_context& context);
 fmt::appender write_text(const fmt::formatter<std::string_view>& formatter, std::string_view text,
                          fmt::format_context& context);
 
@@ -76,6 +78,14 @@ struct fmt::is_range<T, char> : std::false_type {};
 
 template <switchback::Printable T>
 struct fmt::formatter<T, char> : fmt::formatter<std::string_view> {
+  constexpr const char* parse(fmt::format_parse_context& context) {
+    if consteval {
+      return fmt::formatter<std::string_view>::parse(context);
+    } else {
+      return switchback::detail::parse_text_format(*this, context);
+    }
+  }
+
   template <class Context>
   auto format(const T& value, Context& context) const {
     using switchback::to_string;

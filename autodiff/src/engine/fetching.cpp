@@ -43,7 +43,8 @@ void assign_fetching(TileLoop& loop) {
   constexpr std::ptrdiff_t last_cache_bytes = 4 << 20;
   std::ranges::stable_sort(loop.streams, std::greater(), &Address::advance);
   std::erase_if(loop.streams, [&](const Address& stream) {
-    return stream.advance * static_cast<std::ptrdiff_t>(loop.tile_rows) > largest_tile || share_among_steps(loop, stream) ||
+    return stream.advance * static_cast<std::ptrdiff_t>(loop.tile_rows) > largest_tile ||
+           share_among_steps(loop, stream) ||
            stream.advance * static_cast<std::ptrdiff_t>(loop.extent) <= last_cache_bytes;
   });
 }

@@ -174,8 +174,9 @@ HWY_AFTER_NAMESPACE();
 namespace switchback::detail {
 
 Kernel find_gather(DType dtype, const Geometry& geometry) {
-  return with_element_type(dtype,
-                           [&]<class T>(T) -> Kernel { return SWITCHBACK_DISPATCH(RowMoves<T>::find_gather)(geometry); });
+  return with_element_type(dtype, [&]<class T>(T) -> Kernel {
+    return SWITCHBACK_DISPATCH(RowMoves<T>::find_gather)(geometry);
+  });
 }
 
 Kernel find_scatter(DType dtype, const Geometry& geometry) {
@@ -187,8 +188,9 @@ Kernel find_scatter(DType dtype, const Geometry& geometry) {
 }
 
 Kernel find_scatter_of_chains(DType dtype, const Geometry& geometry) {
-  return dtype == DType::float32 ? SWITCHBACK_DISPATCH(RowMoves<float>::find_scatter_chains)(geometry)
-                                 : SWITCHBACK_DISPATCH(RowMoves<double>::find_scatter_chains)(geometry);
+  return dtype == DType::float32
+             ? SWITCHBACK_DISPATCH(RowMoves<float>::find_scatter_chains)(geometry)
+             : SWITCHBACK_DISPATCH(RowMoves<double>::find_scatter_chains)(geometry);
 }
 
 }  // namespace switchback::detail

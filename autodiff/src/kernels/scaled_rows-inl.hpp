@@ -37,7 +37,8 @@ class ScaledRows {
     for (std::size_t k = 0; k < geometry.depth; k += followed_rows) {
       layer.depth = std::min(followed_rows, geometry.depth - k);
       for (const std::size_t operand : {1, 2}) {
-        starts[operand] = static_cast<T*>(pointers[operand]) + static_cast<std::ptrdiff_t>(k) * geometry.depth_stride[operand];
+        starts[operand] = static_cast<T*>(pointers[operand]) +
+                          static_cast<std::ptrdiff_t>(k) * geometry.depth_stride[operand];
       }
       run(layer, starts);
       layer.accumulate = true;

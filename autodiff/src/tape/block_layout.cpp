@@ -15,6 +15,12 @@ void convert(DType to_type, void* to, DType from_type, const void* from, std::si
 
 }  // namespace
 
+BlockLayout::BlockLayout(const BlockLayout& other) = default;
+BlockLayout::BlockLayout(BlockLayout&& other) noexcept = default;
+BlockLayout& BlockLayout::operator=(const BlockLayout& other) = default;
+BlockLayout& BlockLayout::operator=(BlockLayout&& other) noexcept = default;
+BlockLayout::~BlockLayout() = default;
+
 BlockLayout::BlockLayout(std::span<const Tensor> blocks) {
   for (const Tensor& block : blocks) {
     const DType dtype = is_floating(block.dtype()) ? block.dtype() : DType::float64;

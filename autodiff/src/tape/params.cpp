@@ -6,11 +6,19 @@
 
 namespace switchback {
 
+Params::Params() = default;
+
 Params::Params(std::initializer_list<Declaration> blocks) {
   for (const auto& [name, value, constraint] : blocks) {
     add(name, value, constraint);
   }
 }
+
+Params::Params(const Params& other) = default;
+Params::Params(Params&& other) noexcept = default;
+Params& Params::operator=(const Params& other) = default;
+Params& Params::operator=(Params&& other) noexcept = default;
+Params::~Params() = default;
 
 void Params::add(std::string name, Tensor value, Constraint constraint) {
   if (contains(name)) {

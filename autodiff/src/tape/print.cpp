@@ -86,6 +86,11 @@ std::string to_string(const Params& params) {
   return text;
 }
 
+const char* detail::parse_text_format(fmt::formatter<std::string_view>& formatter,
+                                      fmt::format_parse_context& context) {
+  return formatter.parse(context);
+}
+
 fmt::appender detail::write_text(const fmt::formatter<std::string_view>& formatter,
                                  std::string_view text, fmt::format_context& context) {
   return formatter.format(text, context);

@@ -13,6 +13,12 @@ Step::Step(Scheduled schedule) : schedule_(std::move(schedule)) {
   detail::require_positive("step", schedule_.constant().value_or(1));
 }
 
+Step::Step(const Step& other) = default;
+Step::Step(Step&& other) noexcept = default;
+Step& Step::operator=(const Step& other) = default;
+Step& Step::operator=(Step&& other) noexcept = default;
+Step::~Step() = default;
+
 double Step::scheduled(std::size_t t) const {
   const double step = schedule_(t);
   if (step < 0 || !std::isfinite(step)) {

@@ -20,6 +20,13 @@ class BlockLayout {
 
   explicit BlockLayout(std::span<const Tensor> blocks);
 
+  // Compiled in the library, to spare each program's compiler.
+  BlockLayout(const BlockLayout& other);
+  BlockLayout(BlockLayout&& other) noexcept;
+  BlockLayout& operator=(const BlockLayout& other);
+  BlockLayout& operator=(BlockLayout&& other) noexcept;
+  ~BlockLayout();
+
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
   [[nodiscard]] std::size_t block_of(std::size_t index) const;

@@ -24,8 +24,15 @@ class Params {
     Constraint constraint{};
   };
 
-  Params() = default;
+  Params();
   Params(std::initializer_list<Declaration> blocks);
+
+  // Compiled in the library, to spare each program's compiler.
+  Params(const Params& other);
+  Params(Params&& other) noexcept;
+  Params& operator=(const Params& other);
+  Params& operator=(Params&& other) noexcept;
+  ~Params();
 
   /// Appends a block. Throws if the name is taken.
   void add(std::string name, Tensor value, Constraint constraint = {});

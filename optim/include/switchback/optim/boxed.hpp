@@ -1,7 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <memory>
 #include <utility>
 
 namespace switchback::detail {
@@ -11,12 +10,12 @@ template <class Interface>
 class Boxed {
  public:
   template <std::derived_from<Interface> Object>
-  explicit Boxed(Object object)
-      : object_(std::make_unique<Object>(std::move(object))), copy_(&copy_of<Object>) {}
+  explicit Boxed(Object object) : object_(new Object(std::move(object))), copy_(&copy_of<Object>) {}
 
   Boxed(const Boxed& other) : object_(other.copy_(*other.object_)), copy_(other.copy_) {}
-  Boxed(Boxed&&) noexcept = default;
-  ~Boxed() = default;
+  Boxed(Boxed&& other) noexcept
+      : object_(std::exchange(other.object_, nullptr)), copy_(other.copy_) {}
+  ~Boxed() { delete object_; }
 
   Boxed& operator=(Boxed other) noexcept {
     std::swap(object_, other.object_);
@@ -24,17 +23,17 @@ class Boxed {
     return *this;
   }
 
-  Interface* operator->() { return object_.get(); }
-  const Interface* operator->() const { return object_.get(); }
+  Interface* operator->() { return object_; }
+  const Interface* operator->() const { return object_; }
 
  private:
   template <class Object>
-  static std::unique_ptr<Interface> copy_of(const Interface& object) {
-    return std::make_unique<Object>(static_cast<const Object&>(object));
+  static Interface* copy_of(const Interface& object) {
+    return new Object(static_cast<const Object&>(object));
   }
 
-  std::unique_ptr<Interface> object_;
-  std::unique_ptr<Interface> (*copy_)(const Interface&);
+  Interface* object_;  ///< not a unique_ptr, which takes long to compile for each type
+  Interface* (*copy_)(const Interface&);
 };
 
 }  // namespace switchback::detail

@@ -64,6 +64,13 @@ class Step {
     search_.emplace(Holder<S>(std::move(rule)));
   }
 
+  // Compiled in the library, to spare each program's compiler.
+  Step(const Step& other);
+  Step(Step&& other) noexcept;
+  Step& operator=(const Step& other);
+  Step& operator=(Step&& other) noexcept;
+  ~Step();
+
   [[nodiscard]] bool searches() const { return search_.has_value(); }
   std::optional<double> search(Line& line) { return search_.value()->search(line); }
   /// Throws if the schedule gives a step that is negative or not finite.

@@ -144,10 +144,11 @@ Task<PlainResultFor<X>> make_task(Goal goal, F&& objective, const X& start) {
 template <class Found>
 Result<Found> in_callers_type(FlatResult found,
                               const std::function<Found(std::span<const double>)>& restore) {
-  Result<Found> result{found, restore(found.x), restore(found.gradient)};
-  result.history.reserve(found.history.size());
+  Result<Found> result{std::move(static_cast<Summary&>(found)), restore(found.x),
+                       restore(found.gradient), std::vector<Snapshot<Found>>(found.history.size())};
+  auto snapshot = result.history.begin();
   for (auto& [x, value, largest_gradient, step] : found.history) {
-    result.history.push_back({restore(std::exchange(x, {})), value, largest_gradient, step});
+    *snapshot++ = {restore(std::exchange(x, {})), value, largest_gradient, step};
   }
   return result;
 }
