@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <ranges>
+#include <utility>
 
 namespace switchback::detail {
 namespace {
@@ -42,11 +43,16 @@ void assign_fetching(TileLoop& loop) {
   // From the last level of cache, asking between the steps costs as much as it gains.
   constexpr std::ptrdiff_t last_cache_bytes = 4 << 20;
   std::ranges::stable_sort(loop.streams, std::greater(), &Address::advance);
-  std::erase_if(loop.streams, [&](const Address& stream) {
-    return stream.advance * static_cast<std::ptrdiff_t>(loop.tile_rows) > largest_tile ||
-           share_among_steps(loop, stream) ||
-           stream.advance * static_cast<std::ptrdiff_t>(loop.extent) <= last_cache_bytes;
-  });
+  for (const Address& stream : std::exchange(loop.streams, {})) {
+    if (stream.advance * static_cast<std::ptrdiff_t>(loop.tile_rows) > largest_tile) {
+      continue;
+    }
+    const bool is_shared = share_among_steps(loop, stream);
+    if (!is_shared &&
+        stream.advance * static_cast<std::ptrdiff_t>(loop.extent) > last_cache_bytes) {
+      loop.streams.push_back(stream);
+    }
+  }
 }
 
 }  // namespace switchback::detail

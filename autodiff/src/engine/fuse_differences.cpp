@@ -13,7 +13,7 @@ namespace {
 struct Fusion {
   const Op* op;
   ValueId difference;
-  ValueId other;  ///< `none` if the difference is both operands
+  ValueId other;  ///< `none` if there is no other operand
 };
 
 /// The operation that does the work of `op` with a difference as operand `k`, or null.
@@ -30,19 +30,21 @@ const Op* with_difference(const Op* op, std::size_t k) {
   return op == &ops::sum_of_chains && k == 1 ? &ops::sum_of_chained_differences : nullptr;
 }
 
+bool is_difference(const Instruction& instruction) {
+  return instruction.op == &ops::subtract && is_floating(instruction.dtype);
+}
+
 std::optional<Fusion> fusion_for(const Graph& graph, const Instruction& user) {
+  if (user.op == &ops::sum_of_squares && is_difference(graph[user.operands[0]])) {
+    return Fusion{&ops::sum_of_squared_differences, user.operands[0], none};
+  }
   for (std::size_t k = 0; k < 2 && user.operands.size() == 2; ++k) {
     const ValueId id = user.operands[k];
     const ValueId other = user.operands[1 - k];
-    if (graph[id].op != &ops::subtract || !is_floating(graph[id].dtype)) {
-      continue;
-    }
-    if (user.op == &ops::sum_of_products && id == other) {
-      return Fusion{&ops::sum_of_squared_differences, id, none};
-    }
     // A difference that is broadcast is cheaper on its own.
     const Op* op = with_difference(user.op, k);
-    if (op != nullptr && broadcast_shapes(graph[id].shape, graph[other].shape) == graph[id].shape) {
+    if (op != nullptr && is_difference(graph[id]) &&
+        broadcast_shapes(graph[id].shape, graph[other].shape) == graph[id].shape) {
       return Fusion{op, id, other};
     }
   }
@@ -59,19 +61,18 @@ bool is_cheap_to_repeat(const Graph& graph, const Instruction& difference, std::
 }  // namespace
 
 void fuse_differences(Graph& graph) {
-  std::vector<std::size_t> unfused_uses = graph.use_counts();
+  const std::vector<std::size_t> uses = graph.use_counts();
   std::vector<std::size_t> users(graph.size());
   std::vector<std::pair<ValueId, Fusion>> fusions;
   for (ValueId id = 0; id < graph.size(); ++id) {
     if (const std::optional<Fusion> fusion = fusion_for(graph, graph[id])) {
-      unfused_uses[fusion->difference] -= fusion->other == none ? 2 : 1;
       ++users[fusion->difference];
       fusions.emplace_back(id, *fusion);
     }
   }
   for (const auto& [id, fusion] : fusions) {
     const Instruction& difference = graph[fusion.difference];
-    if (unfused_uses[fusion.difference] == 0 &&
+    if (users[fusion.difference] == uses[fusion.difference] &&
         is_cheap_to_repeat(graph, difference, users[fusion.difference])) {
       Instruction& user = graph.instructions[id];
       user.op = fusion.op;

@@ -42,8 +42,10 @@ class Fuser {
   void into_sum(Instruction& sum) const {
     if (const ValueId id = sum.operands[0]; is_product(id) && uses_[id] == sums_[id]) {
       const Instruction& term = graph_[id];
-      sum.op = term.op == &ops::chain ? &ops::sum_of_chains : &ops::sum_of_products;
-      sum.operands = {term.operands[0], term.operands.back()};
+      sum.op = term.op == &ops::square  ? &ops::sum_of_squares
+               : term.op == &ops::chain ? &ops::sum_of_chains
+                                        : &ops::sum_of_products;
+      sum.operands = term.operands;
     }
   }
 
@@ -53,10 +55,9 @@ class Fuser {
     }
     const ValueId id = user.operands[pair.position];
     const Instruction& inner = graph_[id];
-    const Op* op = inner.op == &ops::square ? &ops::multiply : inner.op;
     const bool adds_to_total = user.op == &ops::add && is_total_[user.operands[1 - pair.position]];
     // What is broadcast is cheaper on its own.
-    return op == pair.inner && uses_[id] == 1 && inner.shape == user.shape &&
+    return inner.op == pair.inner && uses_[id] == 1 && inner.shape == user.shape &&
            is_floating(inner.dtype) && !adds_to_total && !is_total_[id];
   }
 
@@ -66,11 +67,7 @@ class Fuser {
     if (pair == pairs.end()) {
       return;
     }
-    const Instruction& inner = graph_[user.operands[pair->position]];
-    SmallVector<ValueId> operands = inner.operands;
-    if (inner.op == &ops::square) {
-      operands.push_back(operands[0]);
-    }
+    SmallVector<ValueId> operands = graph_[user.operands[pair->position]].operands;
     if (user.operands.size() == 2) {
       operands.push_back(user.operands[1 - pair->position]);
     }

@@ -22,6 +22,7 @@ std::span<const Composition> compositions();
 
 namespace switchback::ops {
 
+extern const Op sum_of_squares;
 extern const Op sum_of_products;
 extern const Op sum_of_chains;
 extern const Op scatter_of_chains;  ///< (slopes, indices, an adjoint for each row)

@@ -187,6 +187,10 @@ class Rewriter {
     }
     const ValueId a = instruction.operands[0];
     const ValueId b = instruction.operands[1];
+    if (a == b && instruction.op == &ops::multiply) {
+      instruction.op = &ops::square;
+      instruction.operands = {a};
+    }
     const bool is_trivial = is_one(b) || (is_one(a) && instruction.op != &ops::divide);
     const ValueId result = is_trivial ? broadcast(is_one(b) ? a : b, instruction.shape)
                                       : intern(std::move(instruction));
@@ -211,7 +215,8 @@ class Rewriter {
     const ValueId b = product.operands[1];
     const bool is_outer =
         graph_[a].shape.size() > 1 && graph_[b].shape.size() > 1 && graph_[a].shape.back() == 1;
-    if (is_outer) {
+    // A lone term may be -0 where a sum is 0, which only an adjoint can ignore.
+    if (is_outer && product.attributes.parameter != 0) {
       return terms_of(product, a, b);
     }
     return is_tiny_batch(product) ? spell_out(product) : intern(std::move(product));

@@ -64,7 +64,7 @@ Shape reduced_shape(const Shape& shape, AxisSet axes, Dims dims) {
 }
 
 Tensor fold(const Op& op, Tensor x, AxisSet axes, Dims dims) {
-  if (axes == 0) {
+  if (axes == 0 && op.merge == &op) {  // then a lone element is its own result
     return x;
   }
   const Node& node = node_of(x);

@@ -48,11 +48,31 @@ struct DoubleChain : Formula<DoubleChain, 3> {
   static HWY_INLINE auto value(auto a, auto b, auto c) { return chain(chain(a, b), c); }
 };
 
+struct AddSquare : Formula<AddSquare, 2> {
+  static HWY_INLINE auto value(auto x, auto c) { return c + x * x; }
+};
+
+struct SubtractSquare : Formula<SubtractSquare, 2> {
+  static HWY_INLINE auto value(auto x, auto c) { return c - x * x; }
+};
+
+struct ScaledSquare : Formula<ScaledSquare, 2> {
+  static HWY_INLINE auto value(auto x, auto c) { return x * x * c; }
+};
+
+struct NegatedProduct : Formula<NegatedProduct, 2> {
+  static HWY_INLINE auto value(auto a, auto b) { return -(a * b); }
+};
+
+struct SubtractFromNegated : Formula<SubtractFromNegated, 2> {
+  static HWY_INLINE auto value(auto a, auto b) { return -a - b; }
+};
+
 struct DividedProduct : Formula<DividedProduct, 3> {
   static HWY_INLINE auto value(auto a, auto b, auto c) { return a * b / c; }
 };
 
-struct ScaledQuotient {
+struct ScaledQuotient : Formula<ScaledQuotient, 3> {
   static HWY_INLINE auto value(auto a, auto b, auto c) { return a / b * c; }
 };
 
@@ -87,6 +107,11 @@ struct SquaredDifference {
   static HWY_INLINE auto value(auto a, auto b) { return (a - b) * (a - b); }
 };
 
+struct SquareTerm {
+  static constexpr std::size_t arity = 1;
+  static HWY_INLINE auto value(auto x) { return x * x; }
+};
+
 struct Product {
   static constexpr std::size_t arity = 2;
   static HWY_INLINE auto value(auto a, auto b) { return a * b; }
@@ -98,6 +123,7 @@ struct ChainTerm {
   static HWY_INLINE auto value(auto adjoint, auto slope) { return chain(adjoint, slope); }
 };
 
+using SumOfSquares = Reduction<Adding, SquareTerm, false>;
 using SumOfProducts = Reduction<Adding, Product, false>;
 using SumOfChains = Reduction<Adding, ChainTerm, false>;
 using SumOfSquaredDifferences = Reduction<Adding, SquaredDifference, false>;
@@ -112,12 +138,6 @@ using namespace detail;
 
 namespace {
 
-constexpr Op fused(std::string_view name, KernelFinder find_kernel, unsigned cost = 1,
-                   std::size_t arity = 3) {
-  return {
-      .name = name, .kind = OpKind::map, .arity = arity, .cost = cost, .find_kernel = find_kernel};
-}
-
 constexpr Op fused_sum(std::string_view name, std::size_t arity, KernelFinder find_kernel) {
   return {.name = name,
           .kind = OpKind::reduce,
@@ -126,28 +146,46 @@ constexpr Op fused_sum(std::string_view name, std::size_t arity, KernelFinder fi
           .find_kernel = find_kernel};
 }
 
-constexpr Op add_product = fused("add_product", SWITCHBACK_KERNEL_FINDER(AddProduct));
-constexpr Op subtract_product =
-    fused("subtract_product", SWITCHBACK_KERNEL_FINDER(SubtractProduct));
-constexpr Op add_chain = fused("add_chain", SWITCHBACK_KERNEL_FINDER(AddChain));
-constexpr Op subtract_chain = fused("subtract_chain", SWITCHBACK_KERNEL_FINDER(SubtractChain));
-constexpr Op chain_product = fused("chain_product", SWITCHBACK_KERNEL_FINDER(ChainProduct));
-constexpr Op triple_product = fused("triple_product", SWITCHBACK_KERNEL_FINDER(TripleProduct));
-constexpr Op double_chain = fused("double_chain", SWITCHBACK_KERNEL_FINDER(DoubleChain));
-constexpr Op divided_product =
-    fused("divided_product", SWITCHBACK_KERNEL_FINDER(DividedProduct), 4);
-constexpr Op quotient_chain = fused("quotient_chain", SWITCHBACK_KERNEL_FINDER(QuotientChain), 4);
-constexpr Op over_nonnegative =
-    fused("over_nonnegative", SWITCHBACK_KERNEL_FINDER(OverNonnegative), 4, 2);
-constexpr Op root_of_sum = fused("root_of_sum", SWITCHBACK_KERNEL_FINDER(RootOfSum), 8, 2);
+#define SWITCHBACK_FUSED_MAP(NAME, FORMULA, COST)                                     \
+  constexpr Op NAME {                                                                 \
+    .name = #NAME, .kind = OpKind::map, .arity = HWY_STATIC_DISPATCH(FORMULA)::arity, \
+    .cost = (COST), .find_kernel = SWITCHBACK_KERNEL_FINDER(FORMULA)                  \
+  }
+
+SWITCHBACK_FUSED_MAP(add_product, AddProduct, 1);
+SWITCHBACK_FUSED_MAP(subtract_product, SubtractProduct, 1);
+SWITCHBACK_FUSED_MAP(add_chain, AddChain, 1);
+SWITCHBACK_FUSED_MAP(subtract_chain, SubtractChain, 1);
+SWITCHBACK_FUSED_MAP(add_square, AddSquare, 1);
+SWITCHBACK_FUSED_MAP(subtract_square, SubtractSquare, 1);
+SWITCHBACK_FUSED_MAP(subtract_from_negated, SubtractFromNegated, 1);
+SWITCHBACK_FUSED_MAP(negated_product, NegatedProduct, 1);
+SWITCHBACK_FUSED_MAP(scaled_square, ScaledSquare, 1);
+SWITCHBACK_FUSED_MAP(triple_product, TripleProduct, 1);
+SWITCHBACK_FUSED_MAP(chain_product, ChainProduct, 1);
+SWITCHBACK_FUSED_MAP(double_chain, DoubleChain, 1);
+SWITCHBACK_FUSED_MAP(divided_product, DividedProduct, 4);
+SWITCHBACK_FUSED_MAP(scaled_quotient, ScaledQuotient, 4);
+SWITCHBACK_FUSED_MAP(quotient_chain, QuotientChain, 4);
+SWITCHBACK_FUSED_MAP(over_nonnegative, OverNonnegative, 4);
+SWITCHBACK_FUSED_MAP(root_of_sum, RootOfSum, 8);
 
 constexpr auto pairs = std::to_array<Composition>({
     {&add, 1, &multiply, &add_product},
     {&add, 1, &ops::chain, &add_chain},
+    {&add, 1, &square, &add_square},
+    {&add, 0, &square, &add_square},
     {&add, 0, &multiply, &add_product},
     {&add, 0, &ops::chain, &add_chain},
     {&subtract, 1, &multiply, &subtract_product},
     {&subtract, 1, &ops::chain, &subtract_chain},
+    {&subtract, 1, &square, &subtract_square},
+    {&subtract, 0, &negate, &subtract_from_negated},
+    {&negate, 0, &multiply, &negated_product},
+    {&multiply, 0, &divide, &scaled_quotient},
+    {&multiply, 1, &divide, &scaled_quotient},
+    {&multiply, 0, &square, &scaled_square},
+    {&multiply, 1, &square, &scaled_square},
     {&multiply, 0, &multiply, &triple_product},
     {&multiply, 1, &multiply, &triple_product},
     {&ops::chain, 0, &multiply, &chain_product},
@@ -160,13 +198,12 @@ constexpr auto pairs = std::to_array<Composition>({
 
 }  // namespace
 
-constexpr Op scaled_difference =
-    fused("scaled_difference", SWITCHBACK_KERNEL_FINDER(ScaledDifference));
-constexpr Op divided_difference =
-    fused("divided_difference", SWITCHBACK_KERNEL_FINDER(DividedDifference), 4);
-constexpr Op chained_difference =
-    fused("chained_difference", SWITCHBACK_KERNEL_FINDER(ChainedDifference));
+SWITCHBACK_FUSED_MAP(scaled_difference, ScaledDifference, 1);
+SWITCHBACK_FUSED_MAP(divided_difference, DividedDifference, 4);
+SWITCHBACK_FUSED_MAP(chained_difference, ChainedDifference, 1);
 
+constexpr Op sum_of_squares =
+    fused_sum("sum_of_squares", 1, SWITCHBACK_KERNEL_FINDER(SumOfSquares));
 constexpr Op sum_of_products =
     fused_sum("sum_of_products", 2, SWITCHBACK_KERNEL_FINDER(SumOfProducts));
 constexpr Op sum_of_chains = fused_sum("sum_of_chains", 2, SWITCHBACK_KERNEL_FINDER(SumOfChains));

@@ -104,7 +104,7 @@ Tensor logsumexp(Tensor x, const Axes& axes, Dims dims) {
   const Tensor largest = fold(ops::amax, detach(x), set, Dims::keep);
   const Tensor terms = detail::apply(ops::exp_shifted, std::move(x), largest);
   Tensor total = fold(ops::sum, terms, set, dims);
-  Tensor rest = set == 0 ? terms * (terms < 1) : fold(ops::sum_below_one, terms, set, dims);
+  Tensor rest = fold(ops::sum_below_one, terms, set, dims);
   Tensor shift = detail::reshaped(largest, total.shape());
   return detail::apply(ops::log_shifted, std::move(total), std::move(shift), std::move(rest));
 }

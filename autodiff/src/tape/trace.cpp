@@ -9,8 +9,8 @@ namespace switchback::detail {
 namespace {
 
 constexpr Slot no_slot = UINT32_MAX;
-constexpr std::size_t kept_traces = 8;
-constexpr std::size_t kept_entries = 1 << 16;
+constexpr std::size_t kept_traces = 16;
+constexpr std::size_t kept_entries = 1 << 18;  ///< in all of them
 
 bool is_constant(const Node& node) {
   return node.recorder() == nullptr && node.elements() != nullptr;
@@ -55,14 +55,28 @@ Trace::Trace(std::span<const Tensor> leaves, std::span<Node* const> roots, Reach
     memory_ = std::move(kept.front());
     kept.erase(kept.begin());
   }
+  is_new_ = true;
   trace_anew(leaves, roots, reach);
 }
 
 Trace::~Trace() {
   memory_->outputs.clear();
   Memories& kept = PerThread<Memories>::get();
-  if (memory_->entries.capacity() <= kept_entries && kept.size() < kept.capacity()) {
+  if (kept.size() < kept.capacity()) {
     kept.push_back(std::move(memory_));
+  }
+  if (is_new_) {
+    forget_oldest(kept);
+  }
+}
+
+void Trace::forget_oldest(Memories& kept) {
+  std::size_t entries = 0;
+  for (const std::unique_ptr<Memory>& memory : kept) {
+    entries += memory->entries.capacity();
+  }
+  for (; entries > kept_entries; kept.erase(kept.begin())) {
+    entries -= kept.front()->entries.capacity();
   }
 }
 

@@ -105,6 +105,8 @@ class Trace {
 
   using Memories = std::vector<std::unique_ptr<Memory>>;
 
+  static void forget_oldest(Memories& kept);
+
   bool retrace(std::span<const Tensor> leaves, std::span<Node* const> roots, const Reach& reach);
   bool fits_leaf(const Entry& entry, const Likeness& like, const Reach& reach);
   [[nodiscard]] bool fits_operation(const Entry& entry, const Likeness& like,
@@ -124,6 +126,7 @@ class Trace {
   [[nodiscard]] bool is_marked(const Node& node, Slot from = 0) const;
 
   std::unique_ptr<Memory> memory_;
+  bool is_new_ = false;
   std::unordered_map<const Node*, Slot> more_shared_;
 };
 

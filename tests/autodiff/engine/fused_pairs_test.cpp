@@ -38,6 +38,9 @@ BOOST_AUTO_TEST_CASE(fused_formulas_match_their_parts) {
       [](X a, X b, X c) { return c - chain(a, b); },
       [](X a, X b, X c) { return chain(chain(a, c), b); },
       [](X a, X b, X c) { return a * c / b; },
+      [](X a, X b, X c) { return c * (a / b); },
+      [](X a, X b, X c) { return 1 / (-a - c) + 1 / -(a * b); },
+      [](X a, X b, X c) { return (c - a * a) * square(b) + square(-a); },
       [](X a, X b, X c) { return chain(c / a, b); },
       [](X a, X b, X c) { return sqrt(a + c) * b; },
       [](X a, X b, X c) { return c * (a - b); },
@@ -57,6 +60,10 @@ BOOST_AUTO_TEST_CASE(fused_formulas_match_their_parts) {
       }
     }
   });
+}
+
+BOOST_AUTO_TEST_CASE(an_outer_product_gives_a_plain_zero_like_any_other) {
+  BOOST_TEST(same(1 / matmul(-sb::ones({2, 1}), sb::zeros({1, 2})), sb::broadcast(inf, {2, 2})));
 }
 
 BOOST_AUTO_TEST_CASE(a_gathered_row_that_is_not_used_adds_nothing) {

@@ -76,6 +76,7 @@ void each_in_strip(std::size_t first, std::size_t end, std::size_t n, auto visit
   for (std::size_t top = first; top < n; top += band) {
     const std::size_t bottom = std::min(top + band, n);
     for (std::size_t j = first; j < std::min(end, bottom); ++j) {
+#pragma GCC unroll 1  // unrolled, it takes twice as long
       for (std::size_t i = std::max(top, j); i < bottom; ++i) {
         visit(i, j);
       }
