@@ -32,20 +32,13 @@ class Fuser {
   }
 
  private:
-  [[nodiscard]] bool is_product(ValueId id) const {
-    const Op* op = graph_[id].op;
-    return is_floating(graph_[id].dtype) &&
-           (op == &ops::multiply || op == &ops::square || op == &ops::chain);
-  }
-
-  /// Multiplying again in each sum is cheaper than storing the product.
+  /// Forming the terms again in each sum is cheaper than storing them.
   void into_sum(Instruction& sum) const {
-    if (const ValueId id = sum.operands[0]; is_product(id) && uses_[id] == sums_[id]) {
-      const Instruction& term = graph_[id];
-      sum.op = term.op == &ops::square  ? &ops::sum_of_squares
-               : term.op == &ops::chain ? &ops::sum_of_chains
-                                        : &ops::sum_of_products;
-      sum.operands = term.operands;
+    const ValueId id = sum.operands[0];
+    const Op* summed = summed_form(*graph_[id].op);
+    if (summed != nullptr && is_floating(sum.dtype) && uses_[id] == sums_[id]) {
+      sum.op = summed;
+      sum.operands = graph_[id].operands;
     }
   }
 

@@ -18,12 +18,16 @@ struct Composition {
 /// The elementwise pairs, best first.
 std::span<const Composition> compositions();
 
+/// The reduction that adds up the results of an elementwise `op` as it forms them, or null.
+const Op* summed_form(const Op& op);
+
 }  // namespace switchback::detail
 
 namespace switchback::ops {
 
+extern const Op add_square;      ///< c + x^2
+extern const Op subtract_chain;  ///< c - chain(a, b)
 extern const Op sum_of_squares;
-extern const Op sum_of_products;
 extern const Op sum_of_chains;
 extern const Op scatter_of_chains;  ///< (slopes, indices, an adjoint for each row)
 

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "engine/fetching.hpp"
+#include "engine/fused_ops.hpp"
 #include "engine/lowering.hpp"
 #include "engine/memory.hpp"
 
@@ -101,7 +102,9 @@ class LoopLowering {
     loop_.overlaps.clear();
     for (const ValueId id : members_) {
       const Task task = tile_task(id, rows);
-      if (roles_[id].streams) {
+      if (roles_[id].is_deferred) {
+        tiles_[id] = {.address = {}, .dtype = task.dtype, .shape = task.shape};
+      } else if (roles_[id].streams) {
         write_streamed(writer, id, task, rows);
       } else if (adds_windows(id)) {
         write_window(writer, id, task, rows);
@@ -170,10 +173,17 @@ class LoopLowering {
     const Role& role = roles_[id];
     View window =
         tile_of(lowering_.cleared_target(id).view, role.tiled.axis[0], rows, window_step(id));
-    if (role.is_total) {
+    if (!role.is_total) {
+      window = writer.window(window, task.operands[0].shape, task);
+    }
+    const ValueId term = graph_[id].operands[role.is_total ? role.deposit : 0];
+    if (roles_[term].is_deferred) {
+      Task sum = tile_task(term, rows);
+      sum.op = summed_form(*sum.op);
+      writer.write(sum, Destination{window, true});
+    } else if (role.is_total) {
       write_deposit(writer, task, role.deposit, task.operands[0], {window, true});
     } else {
-      window = writer.window(window, task.operands[0].shape, task);
       writer.transfer({window, true}, task.operands[0]);
     }
     stream(window);

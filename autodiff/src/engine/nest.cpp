@@ -100,7 +100,11 @@ Nest nest_of(const Task& task, const PerArray<Strides>& strides, const Layout& l
   // Rows that are reduced are summed in registers.
   StridedLoop rows = take_longest(loops, is_reduced);
   if (rows.extent == 1) {
-    rows = take_longest(loops, is_any);
+    // The next loop goes through memory in order, which repays a few more starts.
+    constexpr std::size_t enough_rows = 4;
+    const bool takes_next = loops.size() == 2 && loops[0].extent >= enough_rows;
+    rows = take_longest(
+        loops, [&](const StridedLoop& loop) { return !takes_next || &loop == loops.begin(); });
   }
   const StridedLoop depth = take_longest(loops, is_any);
   return assemble(inner, rows, depth, loops);

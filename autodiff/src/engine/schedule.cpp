@@ -4,6 +4,8 @@
 #include <map>
 #include <switchback/engine/basic_ops.hpp>
 
+#include "engine/fused_ops.hpp"
+
 namespace switchback::detail {
 namespace {
 
@@ -59,6 +61,9 @@ class Scheduler {
     }
     for (ValueId id = graph_.size(); id-- > 0;) {
       pull(id);
+    }
+    for (ValueId id = 0; id < graph_.size(); ++id) {
+      defer_term(id);
     }
     list_stages();
     return std::move(schedule_);
@@ -260,6 +265,20 @@ class Scheduler {
         }
       }
     }
+  }
+
+  void defer_term(ValueId id) {
+    const Role& own = role(id);
+    const bool deposits = own.is_total ? own.deposit != none : graph_[id].kind() == OpKind::pad;
+    if (!deposits || own.streams) {
+      return;
+    }
+    const std::size_t k = own.is_total ? own.deposit : 0;
+    const ValueId term = graph_[id].operands[k];
+    role(term).is_deferred = uses_[term] == 1 && schedule_.streams_into(graph_, id, k) &&
+                             !role(term).is_stored && is_floating(graph_[term].dtype) &&
+                             summed_form(*graph_[term].op) != nullptr &&
+                             (!own.is_total || graph_[term].shape == graph_[id].shape);
   }
 
   bool runs_whole(ValueId id) {

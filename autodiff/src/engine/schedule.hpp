@@ -16,6 +16,8 @@ struct Role {
   bool streams = false;
   /// Whether a streamed result is also written out whole.
   bool is_stored = false;
+  /// Whether a streamed result is formed only as its one user adds it into a window.
+  bool is_deferred = false;
   /// The value whose memory the result is added into: its own, unless it is a term of a total.
   ValueId target = none;
   /// The nearest pad, reshape or transpose between this term and its target, if there is one.

@@ -309,8 +309,11 @@ Graph simplify(const Graph& graph) {
   Graph result = rewrite(graph);
   drop_dead_values(result);
   result = absorb_negations(std::move(result));
-  fuse_pairs(result);
-  drop_dead_values(result);
+  // In the second round, sums take in the pairs of the first.
+  for (int round = 0; round < 2; ++round) {
+    fuse_pairs(result);
+    drop_dead_values(result);
+  }
   fuse_differences(result);
   drop_dead_values(result);
   return result;

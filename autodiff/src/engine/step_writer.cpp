@@ -119,6 +119,7 @@ View StepWriter::compute(Task task, const std::optional<Destination>& destinatio
 View StepWriter::move_rows(const Task& task, const std::optional<Destination>& destination) {
   const bool is_gather = task.op->kind == OpKind::gather;
   std::vector<View> operands;
+  operands.reserve(task.operands.size());
   for (const View& operand : task.operands) {
     operands.push_back(row_major(operand));
   }

@@ -185,6 +185,10 @@ std::size_t detail::resolve_index(std::int64_t index, const Shape& shape, std::s
 }
 
 Tensor detail::slice(Tensor x, std::span<const Slice> slices) {
+  if (slices.size() == 1 && slices[0].kind == Slice::Kind::range && x.dimension() != 0) {
+    const Window window = range_window("view", slices[0], x.shape()[0]);
+    return cut(std::move(x), 0, window);
+  }
   Part part = resolve_part("view", x.shape(), slices);
   for (std::size_t axis = 0; axis < part.windows.size(); ++axis) {
     x = cut(std::move(x), axis, part.windows[axis]);

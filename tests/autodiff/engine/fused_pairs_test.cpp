@@ -38,6 +38,8 @@ BOOST_AUTO_TEST_CASE(fused_formulas_match_their_parts) {
       [](X a, X b, X c) { return c - chain(a, b); },
       [](X a, X b, X c) { return chain(chain(a, c), b); },
       [](X a, X b, X c) { return a * c / b; },
+      [](X a, X b, X c) { return sum(c - chain(a, b), 0) + sum(square(a) + c, 2); },
+      [](X a, X b, X c) { return sum(b - a * c, 1); },
       [](X a, X b, X c) { return c * (a / b); },
       [](X a, X b, X c) { return 1 / (-a - c) + 1 / -(a * b); },
       [](X a, X b, X c) { return (c - a * a) * square(b) + square(-a); },
