@@ -1,6 +1,7 @@
 // Reductions, products, shapes and indexing, held against xtensor and plain loops.
 #include "autodiff/ops/op_examples.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/products.hpp"
 #include "support/tensors.hpp"
 
 using namespace support;
@@ -36,22 +37,10 @@ Array normal(const Shape& shape, std::uint64_t seed = 1) {
   return sb::Random(seed).normal(shape).array();
 }
 
-Array product_by_loops(const Array& a, const Array& b) {
-  Array result = xt::zeros<double>({a.shape(0), b.shape(1)});
-  for (std::size_t i = 0; i < a.shape(0); ++i) {
-    for (std::size_t k = 0; k < a.shape(1); ++k) {
-      for (std::size_t j = 0; j < b.shape(1); ++j) {
-        result(i, j) += a(i, k) * b(k, j);
-      }
-    }
-  }
-  return result;
-}
-
 void check_product(std::size_t m, std::size_t k, std::size_t n) {
   const Array a = normal({m, k}, 1);
   const Array b = normal({k, n}, 2);
-  const Array want = product_by_loops(a, b);
+  const Array want = product_by_hand(a, b);
   BOOST_TEST_CONTEXT(m << " x " << k << " x " << n) {
     BOOST_TEST(near(sb::matmul(a, b), want, 1e-12, 1));
     BOOST_TEST(near(sb::matmul(transpose(Tensor(xt::transpose(a))), b), want, 1e-12, 1));
@@ -150,7 +139,7 @@ BOOST_AUTO_TEST_CASE(vectors_and_batches_follow_numpy) {
 
   const Tensor a = normal({2, 1, 3, 4}, 1);
   const Tensor b = normal({5, 4, 6}, 2);
-  BOOST_TEST(near(matmul(a, b)[1][3], product_by_loops(a[1][0].array(), b[3].array()), 1e-14, 1));
+  BOOST_TEST(near(matmul(a, b)[1][3], product_by_hand(a[1][0].array(), b[3].array()), 1e-14, 1));
   const auto objective = [](const Params& p) {
     return sum(sin(matmul(p["a"], p["b"]))) + sum(sin(matmul(p["a"], p["v"]))) +
            sum(sin(matmul(p["v"], p["b"])));
