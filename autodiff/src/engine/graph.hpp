@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 #include <switchback/shape.hpp>
+#include <utility>
 #include <vector>
 
 #include "engine/op.hpp"
@@ -37,9 +38,20 @@ struct Graph {
   std::vector<Instruction> instructions;
   std::vector<ValueId> outputs;
   std::size_t input_count = 0;
+  /// The inputs from this one on are not there until the plan has paused.
+  std::size_t first_late_input = none;
+  /// So many of the last outputs are sums that take the place of as many of the last inputs. The
+  /// other outputs are there at the pause.
+  std::size_t running_totals = 0;
 
   const Instruction& operator[](ValueId id) const { return instructions[id]; }
   [[nodiscard]] std::size_t size() const { return instructions.size(); }
+
+  /// Whether `id` is an input whose number is `first` or more.
+  [[nodiscard]] bool is_input_from(ValueId id, std::size_t first) const {
+    return instructions[id].kind() == OpKind::input &&
+           std::cmp_greater_equal(instructions[id].attributes.parameter, first);
+  }
 
   /// How often each value is an operand or an output.
   [[nodiscard]] std::vector<std::size_t> use_counts() const;

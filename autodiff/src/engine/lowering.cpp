@@ -19,8 +19,25 @@ Lowering::Lowering(const Graph& graph, const Schedule& schedule)
 Plan Lowering::run() && {
   locate_leaves();
   claim_outputs();
+  const std::span stages(schedule_.stages);
+  const std::size_t early = std::min(schedule_.first_late_stage, stages.size());
+  const std::size_t first_total = graph_.outputs.size() - graph_.running_totals;
+  write_stages(stages.first(early));
+  copy_remaining_outputs(0, first_total);
+  if (schedule_.first_late_stage != none) {
+    close_phase({});
+    plan_.first_late_phase = plan_.phases.size();
+  }
+  write_stages(stages.subspan(early));
+  copy_remaining_outputs(first_total, graph_.outputs.size());
+  close_phase({});
+  buffers_.place(plan_);
+  return std::move(plan_);
+}
+
+void Lowering::write_stages(std::span<const Stage> stages) {
   const bool is_beside_blas = factors_on_threads(graph_);
-  for (const Stage& stage : schedule_.stages) {
+  for (const Stage& stage : stages) {
     for (const ValueId id : stage.whole) {
       write_whole(id);
     }
@@ -35,10 +52,6 @@ Plan Lowering::run() && {
       }
     }
   }
-  copy_remaining_outputs();
-  close_phase({});
-  buffers_.place(plan_);
-  return std::move(plan_);
 }
 
 void Lowering::claim_outputs() {
@@ -53,6 +66,9 @@ void Lowering::claim_outputs() {
     if (is_written && output_of_[id] == none) {
       output_of_[id] = output;
     }
+    if (schedule_.roles[id].is_running_total) {
+      views_[id] = output_view(output, id);
+    }
   }
 }
 
@@ -61,8 +77,8 @@ View Lowering::output_view(std::size_t output, ValueId id) const {
   return {{.base = base}, graph_[id].dtype, graph_[id].shape, dense_strides(graph_[id].shape)};
 }
 
-void Lowering::copy_remaining_outputs() {
-  for (std::size_t output = 0; output < graph_.outputs.size(); ++output) {
+void Lowering::copy_remaining_outputs(std::size_t first, std::size_t end) {
+  for (std::size_t output = first; output < end; ++output) {
     const ValueId id = graph_.outputs[output];
     const View view = output_view(output, id);
     if (whole(id).address.base != view.address.base) {
@@ -176,7 +192,9 @@ Plan compile(const Graph& graph, Engine engine) {
   if (engine == Engine::reference) {
     return Lowering(graph, unfused_schedule(graph)).run();
   }
-  const Graph simplified = simplify(graph);
+  Graph simplified = simplify(graph);
+  simplified.first_late_input = graph.first_late_input;
+  simplified.running_totals = graph.running_totals;
   return Lowering(simplified, fused_schedule(simplified)).run();
 }
 

@@ -43,8 +43,9 @@ class Lowering {
   void claim_outputs();
   Destination array_of(ValueId root);
   View as_operand(const View& view, ValueId id);
+  void write_stages(std::span<const Stage> stages);
   void write_whole(ValueId id);
-  void copy_remaining_outputs();
+  void copy_remaining_outputs(std::size_t first, std::size_t end);
   [[nodiscard]] View output_view(std::size_t output, ValueId id) const;
 
   const Graph& graph_;

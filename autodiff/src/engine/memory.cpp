@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <switchback/error.hpp>
+#include <utility>
 #include <vector>
 
 namespace switchback::detail {
@@ -96,6 +97,19 @@ std::shared_ptr<void> allocate_aligned(std::size_t bytes) {
   void* start = owner.get();
   std::align(cache_line, bytes, start, space);
   return {std::move(owner), start};
+}
+
+void* ScopedMemory::take(std::size_t bytes) {
+  constexpr std::size_t largest_step = std::size_t{16} << 20U;
+  bytes = round_up(std::max(bytes, 1UZ), cache_line);
+  if (used_bytes_ + bytes > block_bytes_) {
+    const std::size_t size = std::max(bytes, std::clamp(2 * block_bytes_, pooled_bytes, largest_step));
+    blocks_.push_back(allocate_aligned(size));
+    block_bytes_ = size;
+    used_bytes_ = 0;
+  }
+  return static_cast<std::byte*>(blocks_.back().get()) +
+         std::exchange(used_bytes_, used_bytes_ + bytes);
 }
 
 }  // namespace switchback::detail

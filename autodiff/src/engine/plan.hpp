@@ -92,7 +92,10 @@ struct Plan {
     Shape shape;
   };
 
+  [[nodiscard]] bool pauses() const { return first_late_phase != none; }
+
   std::vector<Phase> phases;
+  std::size_t first_late_phase = none;
   std::vector<Shift> shifts;
   std::vector<std::int64_t> literals;
   std::vector<Output> outputs;
@@ -101,11 +104,18 @@ struct Plan {
   std::size_t shared_bytes = 0;   ///< the workspace starts with this much for all threads
   std::size_t scratch_bytes = 0;  ///< and goes on with this much for each
   std::size_t max_chunks = 1;
+  std::vector<std::uint8_t> notes;  ///< what its maker wants to find with it in the cache
 };
 
 Plan compile(const Graph& graph, Engine engine);
 
 /// Runs `plan`. `arrays` holds its inputs, then the row-major arrays that receive its outputs.
 void run(const Plan& plan, std::span<const void* const> arrays);
+
+std::size_t workspace_bytes(const Plan& plan);
+
+/// Runs what needs no late input. A `workspace` is needed only in order to resume.
+void run_to_pause(const Plan& plan, std::span<const void* const> arrays, void* workspace);
+void resume(const Plan& plan, std::span<const void* const> arrays, void* workspace);
 
 }  // namespace switchback::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <list>
 #include <memory>
 #include <string_view>
@@ -18,9 +19,13 @@ class PlanCache {
  public:
   static PlanCache& of_this_thread();
 
-  /// The plan with exactly this signature, or null.
-  std::shared_ptr<const Plan> find(const Signature& signature);
-  std::shared_ptr<const Plan> insert(const Signature& signature, Plan plan);
+  /// The plan with exactly this signature. If there is none yet, `make` returns it.
+  std::shared_ptr<const Plan> find_or_make(const Signature& signature, std::invocable auto make) {
+    if (std::shared_ptr<const Plan> plan = find(signature)) [[likely]] {
+      return plan;
+    }
+    return insert(signature, make());
+  }
 
   [[nodiscard]] PlanCacheCounters counters() const;
   void clear();
@@ -34,6 +39,8 @@ class PlanCache {
   using Entries = std::list<Entry>;
 
   Entries::iterator entry_with(const Signature& signature);
+  std::shared_ptr<const Plan> find(const Signature& signature);
+  std::shared_ptr<const Plan> insert(const Signature& signature, Plan plan);
 
   Entries entries_;  ///< latest first
   std::unordered_map<std::string_view, Entries::iterator> index_;

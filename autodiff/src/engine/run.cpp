@@ -186,14 +186,17 @@ std::byte* as_base(const void* array) {
   return static_cast<std::byte*>(const_cast<void*>(array));  // NOLINT(*-const-cast)
 }
 
-}  // namespace
-
-void run(const Plan& plan, std::span<const void* const> arrays) {
+/// It finds a workspace itself if it is given none.
+void run_phases(const Plan& plan, std::span<const Phase> phases,
+                std::span<const void* const> arrays, void* workspace) {
   const std::size_t threads = thread_count(plan);
-  const std::size_t bytes = plan.shared_bytes + threads * plan.scratch_bytes;
   SmallWorkspace& small = PerThread<SmallWorkspace>::get();
-  const auto own = bytes > SmallWorkspace::size ? allocate_aligned(bytes) : nullptr;
-  const void* workspace = own ? own.get() : small.bytes.data();
+  std::shared_ptr<void> own;
+  if (workspace == nullptr) {
+    const std::size_t bytes = workspace_bytes(plan);
+    own = bytes > SmallWorkspace::size ? allocate_aligned(bytes) : nullptr;
+    workspace = own ? own.get() : small.bytes.data();
+  }
 
   std::vector<std::byte*>& bases = small.bases;
   bases.resize(Address::first_input + arrays.size());
@@ -210,7 +213,7 @@ void run(const Plan& plan, std::span<const void* const> arrays) {
   }
 
   const Cursor cursor{.bases = bases.data(), .shifts = shifts.data()};
-  for (const Phase& phase : plan.phases) {
+  for (const Phase& phase : phases) {
     for (const Step& step : phase.steps) {
       run_step<&Cursor::resolve_start>(step, cursor);
     }
@@ -218,6 +221,25 @@ void run(const Plan& plan, std::span<const void* const> arrays) {
       run_loop(phase.loop, cursor, threads);
     }
   }
+}
+
+}  // namespace
+
+std::size_t workspace_bytes(const Plan& plan) {
+  return plan.shared_bytes + thread_count(plan) * plan.scratch_bytes;
+}
+
+void run(const Plan& plan, std::span<const void* const> arrays) {
+  run_phases(plan, plan.phases, arrays, nullptr);
+}
+
+void run_to_pause(const Plan& plan, std::span<const void* const> arrays, void* workspace) {
+  const std::size_t count = std::min(plan.first_late_phase, plan.phases.size());
+  run_phases(plan, std::span(plan.phases).first(count), arrays, workspace);
+}
+
+void resume(const Plan& plan, std::span<const void* const> arrays, void* workspace) {
+  run_phases(plan, std::span(plan.phases).subspan(plan.first_late_phase), arrays, workspace);
 }
 
 }  // namespace switchback::detail

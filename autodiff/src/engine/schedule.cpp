@@ -9,9 +9,6 @@
 namespace switchback::detail {
 namespace {
 
-/// Below this many elements an array stays in cache, and tiles gain nothing.
-constexpr double large = 2048;
-
 /// The leading loop, since row-major tiles of it are contiguous, unless another is far longer.
 Dimension leading_long_loop(const Dimensions& loops) {
   const std::size_t longest = std::ranges::max(loops, {}, &Dimension::extent).extent;
@@ -21,7 +18,7 @@ Dimension leading_long_loop(const Dimensions& loops) {
 
 /// The axis along which readers of a finished array should prefer to cut it.
 std::size_t natural_axis(const Shape& shape) {
-  if (static_cast<double>(element_count(shape)) < large) {
+  if (element_count(shape) < fewest_tiled_elements) {
     return none;
   }
   Dimensions loops;
@@ -41,6 +38,7 @@ class Scheduler {
   explicit Scheduler(const Graph& graph)
       : graph_(graph), uses_(graph.use_counts()), facts_(graph.size()) {
     schedule_.roles.resize(graph.size());
+    schedule_.first_late_stage = graph.first_late_input == none ? none : graph.size() + 1;
     for (const Instruction& instruction : graph.instructions) {
       if (is_leaf(*instruction.op)) {
         largest_input_ = std::max(largest_input_, instruction.size());
@@ -122,7 +120,9 @@ class Scheduler {
       for (std::size_t k = 0; k < 2; ++k) {
         const ValueId term = instruction.operands[k];
         if (can_add_in_place(term) && graph_[term].shape == instruction.shape) {
-          role(id).deposit = role(id).is_total ? none : 1 - k;
+          role(id).is_running_total = graph_.is_input_from(
+              instruction.operands[1 - k], graph_.input_count - graph_.running_totals);
+          role(id).deposit = role(id).is_total || role(id).is_running_total ? none : 1 - k;
           join(term, id);
         }
       }
@@ -178,7 +178,7 @@ class Scheduler {
                          !is_one_of_many_strips(id);
       role(id).tiled = role(id).streams ? loop.value() : Dimension();
     } else if (!is_leaf(*instruction.op) && !read_operands(id).empty()) {
-      if (!loop && !loops.empty() && visits(graph_, instruction) >= large) {
+      if (!loop && !loops.empty() && visits(graph_, instruction) >= fewest_tiled_elements) {
         loop = leading_long_loop(loops);
       }
       role(id).tiled = loop.value_or(Dimension());
@@ -201,6 +201,9 @@ class Scheduler {
   void find_stage(ValueId id) {
     const Instruction& instruction = graph_[id];
     Facts& facts = facts_[id];
+    if (graph_.is_input_from(id, graph_.first_late_input)) {
+      facts.stage = schedule_.first_late_stage;
+    }
     for (const std::size_t k : read_operands(id)) {
       const Facts& operand = facts_[instruction.operands[k]];
       const bool streams = schedule_.streams_into(graph_, id, k);

@@ -7,6 +7,9 @@
 
 namespace switchback::detail {
 
+/// A smaller array stays in cache, and tiles gain nothing.
+inline constexpr std::size_t fewest_tiled_elements = 2048;
+
 /// How one instruction runs.
 struct Role {
   /// The loop that is cut into tiles. An extent of 1 means that the instruction runs whole.
@@ -26,6 +29,8 @@ struct Role {
   bool is_total = false;
   /// The operand that a total has to add itself, counting from 0, if any.
   std::size_t deposit = none;
+  /// Whether it is a total whose array holds its other operand from the start.
+  bool is_running_total = false;
 
   [[nodiscard]] bool is_tiled() const { return tiled.extent != 1; }
 };
@@ -45,6 +50,7 @@ struct Stage {
 struct Schedule {
   std::vector<Role> roles;
   std::vector<Stage> stages;
+  std::size_t first_late_stage = none;  ///< no earlier one reads a late input
 
   /// Whether operand `k` reaches `consumer` tile by tile, inside one loop.
   [[nodiscard]] bool streams_into(const Graph& graph, ValueId consumer, std::size_t k) const;

@@ -134,7 +134,7 @@ Part resolve_part(std::string_view operation, const Shape& whole, std::span<cons
 /// or an observer that follows a sweep must see where a row comes from.
 bool can_share_rows(const detail::Node& source) {
   const detail::Tape& tape = detail::Tape::of_this_thread();
-  return tape.depth() != 0 && !tape.is_uncut() && tape.observer() == nullptr &&
+  return tape.depth() != 0 && !tape.is_sweeping() && tape.observer() == nullptr &&
          source.recorder() == nullptr && source.elements() != nullptr &&
          source.storage.use_count() != 0;
 }

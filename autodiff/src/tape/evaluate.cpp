@@ -1,9 +1,10 @@
 #include "tape/evaluate.hpp"
 
 #include <mutex>
+#include <ranges>
 
 #include "engine/dimensions.hpp"
-#include "tape/trace.hpp"
+#include "tape/pieces.hpp"
 
 namespace switchback::detail {
 namespace {
@@ -46,15 +47,9 @@ std::vector<Slot> slots_to_keep(const Trace& trace, bool is_recorded) {
 }
 
 std::span<const Tensor> compute(Trace& trace, std::span<const Slot> outputs) {
-  PlanCache& cache = PlanCache::of_this_thread();
-  const Signature& signature = trace.signature(outputs, 0);
-  std::shared_ptr<const Plan> plan = cache.find(signature);
-  if (!plan) {
-    const auto inputs = trace.input_numbers();
-    const Graph graph =
-        trace.graph(outputs, inputs.size(), [&](const Node& leaf) { return inputs.at(&leaf); });
-    plan = cache.insert(signature, compile(graph, current_engine()));
-  }
+  const std::shared_ptr<const Plan> plan = PlanCache::of_this_thread().find_or_make(
+      trace.signature(outputs, Purpose::values),
+      [&] { return compile(trace.graph(outputs, trace.input_numbers()), current_engine()); });
   return trace.run(*plan);
 }
 
@@ -65,6 +60,20 @@ void evaluate_recorded(std::span<Node* const> nodes) {
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     trace.entries()[outputs[i]].node->share_elements(node_of(values[i]));
   }
+}
+
+void evaluate_in_pieces(Pieces pieces) {
+  std::vector<std::vector<Node*>> roots;
+  while (pieces.next()) {
+    roots.emplace_back(std::from_range, pieces.roots());
+    const Trace trace({}, pieces.roots(), pieces.reach());
+    for (const Slot input : trace.inputs()) {
+      if (Node& node = *trace.entries()[input].node; node.elements() == nullptr) {
+        pieces.demand(node);
+      }
+    }
+  }
+  std::ranges::for_each(roots | std::views::reverse, evaluate_recorded);
 }
 
 void evaluate_pending(std::span<Node* const> nodes) {
@@ -97,6 +106,8 @@ void evaluate(std::span<Node* const> nodes) {
   }
   if (nodes[0]->recorder() == nullptr) {
     evaluate_pending(nodes);
+  } else if (std::optional<Pieces> pieces = Pieces::of(nodes, {})) {
+    evaluate_in_pieces(*std::move(pieces));
   } else {
     evaluate_recorded(nodes);
   }

@@ -19,6 +19,7 @@ void Node::share_elements(const Node& source) {
     elements = number.data();
   }
   storage = source.storage;
+  uncomputed_chain = 0;
   data.store(elements, std::memory_order_release);
 }
 

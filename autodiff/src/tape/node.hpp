@@ -45,6 +45,10 @@ struct Node {
   /// For a variable of a live recording: its position among the variables, counting from 1.
   std::uint32_t variable = 0;
   DType dtype;
+  /// Recorded: the longest chain of work behind it when it was made, or 0 once it is computed.
+  std::uint16_t uncomputed_chain = 0;
+  /// Scratch for a sweep in pieces, as `mark` is for a walk.
+  std::uint32_t handover = 0;
   std::atomic<const void*> data = nullptr;
   std::atomic<Tape*> tape = nullptr;
   const Op* op = nullptr;

@@ -24,7 +24,7 @@ Tensor new_variable(Tape& tape, Tensor value) {
 
 }  // namespace
 
-Recording::Recording() : tape_(Tape::of_this_thread()), first_node_(tape_.size()) {
+Recording::Recording() : tape_(Tape::of_this_thread()), first_node_(tape_.nodes().size()) {
   tape_.begin_recording();
   first_sequence_ = tape_.next_sequence();
 }

@@ -229,9 +229,6 @@ class Reverse {
   }
 
   void pull_back(const Barrier& barrier) {
-    if (barrier.results.empty()) {
-      return;
-    }
     if (barrier.outside) {
       pull_back_outside(barrier);
     } else if (const std::optional<Passed> adjoint = take_waiting(barrier.results[0])) {

@@ -1,34 +1,41 @@
 #include "tape/segment.hpp"
 
+#include <ranges>
+
+#include "tape/sweep_in_pieces.hpp"
 #include "tape/tape.hpp"
 
 namespace switchback::detail {
 namespace {
 
-std::vector<Adjoint> seeds_of(const Node& first_root, std::span<const Passed> seeds) {
+std::vector<std::optional<Adjoint>> seeds_of(const Node& first_root,
+                                             std::span<const Passed> seeds) {
   if (seeds.empty()) {
-    return {{filled_like(first_root, 1), {}}};
+    return {Adjoint{filled_like(first_root, 1), {}}};
   }
-  std::vector<Adjoint> adjoints;
+  std::vector<std::optional<Adjoint>> adjoints;
   for (const auto& [value, marks] : seeds) {
-    adjoints.push_back({value, {Selection::Kind::marked, marks, false}});
+    adjoints.emplace_back(Adjoint{value, {Selection::Kind::marked, marks, false}});
   }
   return adjoints;
 }
 
+Adjoint unselected_zeros(const Node& like) {
+  const Tensor zeros = filled_like(like, 0);
+  return {zeros, {Selection::Kind::marked, zeros}};
+}
+
 /// For each target its adjoint and, unless it is a variable, its marks.
 std::vector<Tensor> record_outputs(const Trace& trace, const Segment& segment) {
-  const Tape::Uncut uncut;  // segments that are alike then have sweeps that are alike
-  const std::vector<Adjoint> adjoints = sweep(trace, seeds_of(*segment.roots[0], segment.seeds));
-  auto adjoint = adjoints.begin();
+  const Tape::Sweeping sweeping;
+  const auto adjoints = sweep(trace, seeds_of(*segment.roots[0], segment.seeds));
   std::vector<Tensor> outputs;
-  for (const Trace::Entry& entry : trace.entries()) {
-    if (entry.target != Target::none) {
-      outputs.push_back(adjoint->value);
-      if (entry.target == Target::earlier_value) {
-        outputs.push_back(adjoint->marks());
-      }
-      ++adjoint;
+  for (const auto& [slot, found] : std::views::zip(trace.targets(), adjoints)) {
+    const Trace::Entry& entry = trace.entries()[slot];
+    const Adjoint adjoint = found ? *found : unselected_zeros(*entry.node);
+    outputs.push_back(adjoint.value);
+    if (entry.target == Target::earlier_value) {
+      outputs.push_back(adjoint.marks());
     }
   }
   return outputs;
@@ -36,14 +43,13 @@ std::vector<Tensor> record_outputs(const Trace& trace, const Segment& segment) {
 
 void deliver(const Trace& trace, std::span<Tensor> outputs, const Receiver& receive) {
   auto output = outputs.begin();
-  for (const Trace::Entry& entry : trace.entries()) {
-    if (entry.target != Target::none) {
-      Passed adjoint{std::move(*output++)};
-      if (entry.target == Target::earlier_value) {
-        adjoint.marks = std::move(*output++);
-      }
-      receive(*entry.node, std::move(adjoint));
+  for (const Slot slot : trace.targets()) {
+    const Trace::Entry& entry = trace.entries()[slot];
+    Passed adjoint{std::move(*output++)};
+    if (entry.target == Target::earlier_value) {
+      adjoint.marks = std::move(*output++);
     }
+    receive(*entry.node, std::move(adjoint));
   }
 }
 
@@ -58,18 +64,11 @@ Plan make_plan(const Trace& forward, const Segment& segment) {
     outputs.push_back(&node_of(adjoint));
   }
   const Trace both({}, outputs);
-  const auto inputs = forward.input_numbers();
   // Any other leaf is a number that a derivative rule made, and is the same on every call.
-  const auto input_of = [&](const Node& leaf) {
-    const auto found = inputs.find(&leaf);
-    return found == inputs.end() ? none : found->second;
-  };
-  return compile(both.graph(both.roots(), inputs.size(), input_of), current_engine());
+  return compile(both.graph(both.roots(), forward.input_numbers()), current_engine());
 }
 
-}  // namespace
-
-void sweep_by_plan(const Segment& segment, const Receiver& receive) {
+void sweep_at_once(const Segment& segment, const Reach& reach, const Receiver& receive) {
   // Each seed gets a node of its own, so that the plan has an input for each.
   std::vector<Tensor> leaves;
   std::vector<Passed> seeds;
@@ -77,23 +76,30 @@ void sweep_by_plan(const Segment& segment, const Receiver& receive) {
     seeds.push_back({constant_copy(value), constant_copy(marks)});
     leaves.insert(leaves.end(), {seeds.back().value, seeds.back().marks});
   }
-  Reach reach = segment.reach;
-  reach.outermost_level = Tape::of_this_thread().depth();
   Trace trace(leaves, segment.roots, reach);
-  const std::uint64_t purpose = 1 + 4 * seeds.size() + (ZeroSlopesDeselect::holds() ? 2 : 0) +
-                                (segment.computes_result ? 1 : 0);
-  const Signature& signature = trace.signature(trace.roots(), purpose);
-  PlanCache& cache = PlanCache::of_this_thread();
-  std::shared_ptr<const Plan> plan = cache.find(signature);
-  if (!plan) {
-    const Segment seeded{segment.roots, seeds, segment.reach, segment.computes_result};
-    plan = cache.insert(signature, make_plan(trace, seeded));
-  }
+  Signature& signature = trace.signature(trace.roots(), Purpose::sweep);
+  signature.push_back(4 * seeds.size() + (ZeroSlopesDeselect::holds() ? 2 : 0) +
+                      (segment.computes_result ? 1 : 0));
+  const std::shared_ptr<const Plan> plan = PlanCache::of_this_thread().find_or_make(signature, [&] {
+    return make_plan(trace, {segment.roots, seeds, segment.reach, segment.computes_result});
+  });
   const std::span<Tensor> outputs = trace.run(*plan);
   if (segment.computes_result) {
     segment.roots[0]->share_elements(node_of(outputs[0]));
   }
   deliver(trace, outputs.subspan(segment.computes_result ? 1 : 0), receive);
+}
+
+}  // namespace
+
+void sweep_by_plan(const Segment& segment, const Receiver& receive) {
+  Reach reach = segment.reach;
+  reach.outermost_level = Tape::of_this_thread().depth();
+  if (std::optional<Pieces> pieces = Pieces::of(segment.roots, reach)) {
+    sweep_in_pieces(segment, *std::move(pieces), receive);
+  } else {
+    sweep_at_once(segment, reach, receive);
+  }
 }
 
 void sweep_symbolically(const Segment& segment, const Receiver& receive) {

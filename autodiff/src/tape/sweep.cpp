@@ -56,9 +56,11 @@ class Sweep {
     }
   }
 
-  void run(std::span<const Slot> roots, std::span<const Adjoint> seeds) {
+  void run(std::span<const Slot> roots, std::span<const std::optional<Adjoint>> seeds) {
     for (std::size_t i = 0; i < roots.size(); ++i) {
-      accumulate(states_[roots[i]].adjoint, seeds[i]);
+      if (const std::optional<Adjoint>& seed = seeds[i]) {
+ accumulate(states_[roots[i]].adjoint, *seed);
+}
     }
     for (std::size_t slot = entries_.size(); slot-- > 0;) {
       std::optional<Adjoint>& adjoint = states_[slot].adjoint;
@@ -69,12 +71,8 @@ class Sweep {
     }
   }
 
-  [[nodiscard]] Adjoint adjoint(std::size_t slot) const {
-    if (const std::optional<Adjoint>& adjoint = states_[slot].adjoint) {
-      return *adjoint;
-    }
-    const Tensor zeros = filled_like(*entries_[slot].node, 0);
-    return {zeros, {Selection::Kind::marked, zeros}};
+  [[nodiscard]] const std::optional<Adjoint>& adjoint(Slot slot) const {
+    return states_[slot].adjoint;
   }
 
  private:
@@ -175,14 +173,13 @@ Tensor Adjoint::marks() const {
   }
 }
 
-std::vector<Adjoint> sweep(const Trace& trace, std::span<const Adjoint> seeds) {
+std::vector<std::optional<Adjoint>> sweep(const Trace& trace,
+                                          std::span<const std::optional<Adjoint>> seeds) {
   Sweep sweep(trace);
   sweep.run(trace.roots(), seeds);
-  std::vector<Adjoint> adjoints;
-  for (std::size_t slot = 0; slot < trace.entries().size(); ++slot) {
-    if (trace.entries()[slot].target != Target::none) {
-      adjoints.push_back(sweep.adjoint(slot));
-    }
+  std::vector<std::optional<Adjoint>> adjoints;
+  for (const Slot target : trace.targets()) {
+    adjoints.push_back(sweep.adjoint(target));
   }
   return adjoints;
 }

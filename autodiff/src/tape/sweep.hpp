@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "tape/trace.hpp"
@@ -47,8 +48,9 @@ class ZeroSlopesDeselect {
 
 Tensor filled_like(const Node& node, double value);
 
-/// Records the adjoint of each of the trace's targets, given one for each of its roots. Derivatives
-/// are ordinary operations, so they fuse with the rest and can be swept again.
-std::vector<Adjoint> sweep(const Trace& trace, std::span<const Adjoint> seeds);
+/// Records the adjoint of each of the trace's targets that the `seeds` of its roots reach.
+/// Derivatives are ordinary operations, so they fuse with the rest and can be swept again.
+std::vector<std::optional<Adjoint>> sweep(const Trace& trace,
+                                          std::span<const std::optional<Adjoint>> seeds);
 
 }  // namespace switchback::detail

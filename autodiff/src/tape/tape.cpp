@@ -33,17 +33,19 @@ namespace {
 /// Joins `node` to the live recordings that its operands depend on.
 void enter(Tape& tape, Node& node, std::size_t arity) {
   std::uint32_t level = 0;
+  unsigned chain = 0;
   for (const Tensor& tensor : std::span(node.operands.data(), arity)) {
     Node& operand = node_of(tensor);
     if (const Tape* recorder = operand.recorder(); recorder == &tape) {
       level = outer_level(level, operand.level);
+      chain = std::max<unsigned>(chain, operand.uncomputed_chain);
     } else if (recorder != nullptr || operand.elements() == nullptr) [[unlikely]] {
       admit_stranger(operand, *node.op);
     }
   }
   const bool has_slope = node.op->pullback != nullptr && is_floating(node.dtype);
   node.level = has_slope ? level : 0;
-  tape.cut_if_long();
+  node.uncomputed_chain = static_cast<std::uint16_t>(std::min(chain + 1, 0xFFFFU));
   tape.append(node);
   if (Observer* observer = tape.observer()) [[unlikely]] {
     show_observer(*observer, node);
@@ -121,27 +123,6 @@ std::vector<Tensor> Tape::append(Barrier barrier, std::uint32_t level) {
   return barriers_.emplace_back(std::move(barrier)).results;
 }
 
-/// It waits a while for the operations that came before the last cut to come round again.
-[[gnu::noinline]] void Tape::cut() {
-  constexpr std::size_t compared = 64;
-  const auto before = [&](std::size_t end) {
-    return std::span(nodes_).subspan(end - compared, compared);
-  };
-  if (nodes_.size() < last_cut_ + 2 * segment_length &&
-      !std::ranges::equal(before(nodes_.size()), before(last_cut_), {}, &Node::op, &Node::op)) {
-    return;
-  }
-  evaluate_held_nodes(last_cut_);
-  last_cut_ = nodes_.size();
-  next_cut_ = last_cut_ + segment_length;
-  for (std::uint32_t level = 1; level <= depth_; ++level) {
-    barriers_.push_back({.results = {},
-                         .level = level,
-                         .sequence = next_sequence_++,
-                         .scalar_count = scalars_.count(level)});
-  }
-}
-
 /// Latest first, so that a node's users are gone before it is looked at.
 void Tape::free_unused(std::size_t first_node) {
   NodePool* pool = PerThread<NodePool>::if_alive();
@@ -157,27 +138,21 @@ void Tape::free_unused(std::size_t first_node) {
     }
   }
   nodes_.erase(first, kept);
-  if (last_cut_ > first_node) {
-    last_cut_ = first_node;
-    next_cut_ = first_node + longest_uncut;
-  }
 }
 
-void Tape::evaluate_held_nodes(std::size_t first_node) {
-  const std::span<Node* const> nodes = std::span(nodes_).subspan(first_node);
+void Tape::evaluate_held_nodes() {
   std::vector<Node*> held;
-  held.reserve(nodes.size());
+  held.reserve(nodes_.size());
   // `mark` counts the references that come from the tape and its nodes.
-  for (Node* node : nodes) {
+  for (Node* node : nodes_) {
     node->mark = 1;
     for (const Tensor& operand : node->operands) {
-      if (Node& used = node_of(operand);
-          used.recorder() == this && used.sequence >= nodes[0]->sequence) {
+      if (Node& used = node_of(operand); used.recorder() == this) {
         ++used.mark;
       }
     }
   }
-  for (Node* node : nodes) {
+  for (Node* node : nodes_) {
     const bool is_held = node->references > node->mark;
     if (is_held && node->elements() == nullptr) {
       held.push_back(node);
@@ -196,7 +171,7 @@ void Tape::end_recording(std::size_t first_node, std::uint64_t first_sequence) n
   }
   try {
     if (!nodes_.empty()) {
-      evaluate_held_nodes(0);
+      evaluate_held_nodes();
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // Out of memory. The nodes become pending, and whoever reads one gets the error.
@@ -209,7 +184,6 @@ void Tape::end_recording(std::size_t first_node, std::uint64_t first_sequence) n
     release(node);
   }
   nodes_.clear();
-  next_cut_ = longest_uncut;
   if (nodes_.capacity() > kept_capacity) {
     nodes_ = std::vector<Node*>();
   }

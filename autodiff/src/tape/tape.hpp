@@ -18,7 +18,7 @@ class Tape {
 
   /// How many recordings are live.
   [[nodiscard]] std::uint32_t depth() const { return depth_; }
-  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] std::span<Node* const> nodes() const { return nodes_; }
   [[nodiscard]] std::uint64_t next_sequence() const { return next_sequence_; }
 
   ScalarTape& scalars() { return scalars_; }
@@ -41,43 +41,29 @@ class Tape {
   /// held elsewhere loses its dependence on it, and becomes a constant if no recording is left.
   void end_recording(std::size_t first_node, std::uint64_t first_sequence) noexcept;
 
-  /// Divides a very long recording into segments, so that the cost of planning it is bounded and
-  /// the stretches of a loop share their plans.
-  void cut_if_long() {
-    if (nodes_.size() >= next_cut_ && uncut_scopes_ == 0) [[unlikely]] {
-      cut();
-    }
-  }
+  [[nodiscard]] bool is_sweeping() const { return sweeps_ != 0; }
 
-  [[nodiscard]] bool is_uncut() const { return uncut_scopes_ != 0; }
-
-  /// While one is alive nothing is cut, and so nothing is computed.
-  class Uncut {
+  /// Alive while derivatives are being recorded.
+  class Sweeping {
    public:
-    Uncut() { ++tape_.uncut_scopes_; }
-    Uncut(const Uncut&) = delete;
-    Uncut& operator=(const Uncut&) = delete;
-    ~Uncut() { --tape_.uncut_scopes_; }
+    Sweeping() { ++tape_.sweeps_; }
+    Sweeping(const Sweeping&) = delete;
+    Sweeping& operator=(const Sweeping&) = delete;
+    ~Sweeping() { --tape_.sweeps_; }
 
    private:
     Tape& tape_ = of_this_thread();
   };
 
  private:
-  static constexpr std::size_t longest_uncut = 1 << 15;
-  static constexpr std::size_t segment_length = 1 << 12;
-
-  void cut();
   void free_unused(std::size_t first_node);
-  void evaluate_held_nodes(std::size_t first_node);
+  void evaluate_held_nodes();
 
   std::vector<Node*> nodes_;
   std::vector<Barrier> barriers_;
   ScalarTape scalars_;
   Observer* observer_ = nullptr;
-  std::size_t last_cut_ = 0;
-  std::size_t next_cut_ = longest_uncut;
-  std::uint32_t uncut_scopes_ = 0;
+  std::uint32_t sweeps_ = 0;
   std::uint32_t depth_ = 0;
   std::uint64_t next_sequence_ = 0;
 };

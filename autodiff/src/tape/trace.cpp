@@ -9,7 +9,7 @@ namespace switchback::detail {
 namespace {
 
 constexpr Slot no_slot = UINT32_MAX;
-constexpr std::size_t kept_traces = 16;
+constexpr std::size_t kept_traces = 32;
 constexpr std::size_t kept_entries = 1 << 18;  ///< in all of them
 
 bool is_constant(const Node& node) {
@@ -24,19 +24,24 @@ struct Treatment {
 
 Treatment treatment_of(const Node& node, const Reach& reach) {
   const bool is_computed = node.elements() != nullptr;
+  const bool is_traced = node.sequence >= reach.first_traced;
   if (node.level < reach.outermost_level || node.sequence < reach.first_active) {
-    return {reach.to_computed && !is_computed, Target::none};
+    return {reach.to_computed && !is_computed && is_traced, Target::none};
   }
   if (node.variable != 0) {
     return {false, Target::variable};
   }
-  if (is_computed && (node.op == nullptr || node.sequence < reach.boundary)) {
+  if (!is_traced || (is_computed && (node.op == nullptr || node.sequence < reach.boundary))) {
     return {false, Target::earlier_value};
   }
   return {true, Target::none};
 }
 
 }  // namespace
+
+bool goes_through(const Node& node, const Reach& reach) {
+  return treatment_of(node, reach).goes_on;
+}
 
 Trace::Trace(std::span<const Tensor> leaves, std::span<Node* const> roots, Reach reach) {
   Memories& kept = PerThread<Memories>::get();
@@ -123,7 +128,7 @@ bool Trace::Likeness::has_form_of(const Node& node) const {
 
 bool Trace::fits_leaf(const Entry& entry, const Likeness& like, const Reach& reach) {
   Node& node = *entry.node;
-  if (!like.has_form_of(node) || (node.elements() != nullptr) != entry.is_input) {
+  if (!like.has_form_of(node)) {
     return false;
   }
   if (is_constant(node)) {
@@ -139,7 +144,8 @@ bool Trace::fits_operation(const Entry& entry, const Likeness& like, const Reach
   if (node.op != like.op || is_computed != entry.is_input) {
     return false;
   }
-  const bool is_plain = !is_computed && reach.to_computed && node.variable == 0;
+  const bool is_plain = !is_computed && reach.to_computed && node.variable == 0 &&
+ node.sequence >= reach.first_traced;
   if (!is_plain && (is_constant(node) || !treatment_of(node, reach).goes_on)) [[unlikely]] {
     return false;
   }
@@ -194,10 +200,14 @@ void Trace::note_likenesses() {
   Memory& memory = *memory_;
   memory.likenesses.clear();
   memory.inputs.clear();
+  memory.targets.clear();
   for (const Entry& entry : memory.entries) {
     const auto slot = static_cast<Slot>(memory.likenesses.size());
     if (entry.is_input) {
       memory.inputs.push_back(slot);
+    }
+    if (entry.target != Target::none) {
+      memory.targets.push_back(slot);
     }
     const Node& node = *entry.node;
     memory.likenesses.push_back(
@@ -255,7 +265,7 @@ Slot Trace::find_or_add_leaf(Node& node, const Reach& reach) {
     memory_->stack.emplace_back(&node);
     return no_slot;
   }
-  return node.mark = add_leaf(node, node.elements() != nullptr, target);
+  return node.mark = add_leaf(node, target);
 }
 
 /// Whether the node has a slot, from `from` on. An entry vouches for its mark, so none is cleared.
@@ -282,9 +292,9 @@ Slot Trace::slot_of_constant(const Node& node, Slot otherwise) {
   return more_shared_.try_emplace(&node, otherwise).first->second;
 }
 
-Slot Trace::add_leaf(Node& node, bool is_input, Target target) {
+Slot Trace::add_leaf(Node& node, Target target) {
   const Slot slot = next_slot();
-  memory_->entries.emplace_back(&node, std::array<Slot, max_operands>{}, 0, is_input, target);
+  memory_->entries.emplace_back(&node, std::array<Slot, max_operands>{}, 0, true, target);
   return slot;
 }
 

@@ -1,7 +1,6 @@
 // The part of the tape behind some nodes, in order, and the plan that goes with it.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 #include <unordered_map>
@@ -25,7 +24,18 @@ struct Reach {
   bool to_computed = true;
   /// What depends on a recording outside this one is not active.
   std::uint32_t outermost_level = 1;
+  /// It stops at any node before this one, even if that has yet to be computed.
+  std::uint64_t first_traced = 0;
 };
+
+/// Whether a trace goes on to the operands of `node`, which is not a constant.
+bool goes_through(const Node& node, const Reach& reach);
+
+/// The kinds of plan that one trace can have.
+enum class Purpose : std::uint8_t { values, sweep, piece };
+
+/// The number that each of a plan's inputs has.
+using InputNumbers = std::unordered_map<const Node*, std::size_t>;
 
 /// What an active node that a trace stops at is.
 enum class Target : std::uint8_t { none, variable, earlier_value };
@@ -49,17 +59,17 @@ class Trace {
 
   [[nodiscard]] std::span<const Entry> entries() const { return memory_->entries; }
   [[nodiscard]] std::span<const Slot> roots() const { return memory_->roots; }
+  [[nodiscard]] std::span<const Slot> inputs() const { return memory_->inputs; }
+  [[nodiscard]] std::span<const Slot> targets() const { return memory_->targets; }
 
-  /// Names the plan that computes `outputs`. `purpose` tells apart plans of other kinds.
-  const Signature& signature(std::span<const Slot> outputs, std::uint64_t purpose);
+  /// Names the plan that computes `outputs`. The caller appends whatever else that depends on.
+  Signature& signature(std::span<const Slot> outputs, Purpose purpose);
 
-  /// The graph of `outputs`. `input_of` gives a leaf's input number, or `none` to have its one
-  /// element built into the plan.
-  [[nodiscard]] Graph graph(std::span<const Slot> outputs, std::size_t input_count,
-                            const std::function<std::size_t(const Node&)>& input_of) const;
+  /// The graph of `outputs`. A leaf that is not among `inputs` has its one element built in.
+  [[nodiscard]] Graph graph(std::span<const Slot> outputs, const InputNumbers& inputs) const;
 
-  /// Each input's number, in the order of the trace.
-  [[nodiscard]] std::unordered_map<const Node*, std::size_t> input_numbers() const;
+  /// Numbers the inputs in the order of the trace.
+  [[nodiscard]] InputNumbers input_numbers() const;
 
   /// Runs a plan on this trace's inputs, once. The outputs last as long as the trace.
   std::span<Tensor> run(const Plan& plan);
@@ -94,6 +104,7 @@ class Trace {
     std::size_t leaf_count = 0;
     std::vector<Slot> roots;
     std::vector<Slot> inputs;
+    std::vector<Slot> targets;
     Signature signature;
     std::size_t structure_words = 0;  ///< of the signature: those that describe the entries
 
@@ -117,7 +128,7 @@ class Trace {
   void trace_anew(std::span<const Tensor> leaves, std::span<Node* const> roots, const Reach& reach);
   Slot walk(Node& root, const Reach& reach);
   Slot find_or_add_leaf(Node& node, const Reach& reach);
-  Slot add_leaf(Node& node, bool is_input = true, Target target = Target::none);
+  Slot add_leaf(Node& node, Target target = Target::none);
   [[nodiscard]] Slot next_slot() const;
   void note_likenesses();
   void write_structure();

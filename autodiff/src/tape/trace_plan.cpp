@@ -8,10 +8,10 @@
 namespace switchback::detail {
 namespace {
 
-Instruction leaf_instruction(const Node& node, std::size_t input) {
+Instruction leaf_instruction(const Node& node, const InputNumbers& inputs) {
   Instruction leaf{&input_op, node.dtype, node.shape};
-  if (input != none) {
-    leaf.attributes.parameter = static_cast<std::int64_t>(input);
+  if (const auto input = inputs.find(&node); input != inputs.end()) {
+    leaf.attributes.parameter = static_cast<std::int64_t>(input->second);
   } else if (node.size == 1 && node.recorder() == nullptr) {
     leaf.op = &literal_op;
     std::memcpy(&leaf.attributes.parameter, node.elements(), node.bytes());
@@ -23,23 +23,23 @@ Instruction leaf_instruction(const Node& node, std::size_t input) {
 
 }  // namespace
 
-const Signature& Trace::signature(std::span<const Slot> outputs, std::uint64_t purpose) {
+Signature& Trace::signature(std::span<const Slot> outputs, Purpose purpose) {
   if (memory_->structure_words == 0) {
     write_structure();
   }
   Signature& words = memory_->signature;
   words.resize(memory_->structure_words);
+  words.push_back(outputs.size() << 16U | static_cast<std::uint64_t>(purpose) << 8U |
+                  static_cast<std::uint64_t>(current_engine()));
   for (const Slot output : outputs) {
     words.push_back(output);
   }
-  words.push_back(outputs.size() << 8U | static_cast<std::uint64_t>(current_engine()));
-  words.push_back(purpose);
   return words;
 }
 
 void Trace::write_structure() {
   Signature& words = memory_->signature;
-  words.clear();
+  words.assign(1, memory_->entries.size());
   for (const auto& [node, operands, arity, is_input, target] : memory_->entries) {
     words.push_back(static_cast<std::uint64_t>(node->dtype) | std::uint64_t{arity} << 8U |
                     (is_input ? 1U << 16U : 0U) | static_cast<std::uint64_t>(target) << 17U |
@@ -59,13 +59,12 @@ void Trace::write_structure() {
   memory_->structure_words = words.size();
 }
 
-Graph Trace::graph(std::span<const Slot> outputs, std::size_t input_count,
-                   const std::function<std::size_t(const Node&)>& input_of) const {
+Graph Trace::graph(std::span<const Slot> outputs, const InputNumbers& inputs) const {
   Graph graph{
-      .instructions = {}, .outputs = {outputs.begin(), outputs.end()}, .input_count = input_count};
+      .instructions = {}, .outputs = {outputs.begin(), outputs.end()}, .input_count = inputs.size()};
   graph.instructions.reserve(memory_->entries.size());
   for (const auto& [node, operands, arity, is_input, target] : memory_->entries) {
-    graph.instructions.push_back(is_input ? leaf_instruction(*node, input_of(*node))
+    graph.instructions.push_back(is_input ? leaf_instruction(*node, inputs)
                                           : Instruction{node->op, node->dtype, node->shape,
                                                         std::span(operands.data(), arity),
                                                         node->attributes});
@@ -73,8 +72,8 @@ Graph Trace::graph(std::span<const Slot> outputs, std::size_t input_count,
   return graph;
 }
 
-std::unordered_map<const Node*, std::size_t> Trace::input_numbers() const {
-  std::unordered_map<const Node*, std::size_t> numbers;
+InputNumbers Trace::input_numbers() const {
+  InputNumbers numbers;
   for (std::size_t number = 0; number < memory_->inputs.size(); ++number) {
     numbers.emplace(memory_->entries[memory_->inputs[number]].node, number);
   }

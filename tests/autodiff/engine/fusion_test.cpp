@@ -2,28 +2,12 @@
 
 #include "random_objective.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/reference.hpp"
 #include "support/threads.hpp"
 
 using namespace support;
 
 namespace {
-
-template <class Objective>
-Verdict matches_reference(const Objective& objective, const Params& start, double tolerance) {
-  const auto fused = sb::value_and_grad(objective, start);
-  const sb::EngineScope scope(sb::Engine::reference);
-  const auto reference = sb::value_and_grad(objective, start);
-  if (!std::isfinite(reference.value)) {
-    return failure("the reference is not finite, so the comparison would prove nothing");
-  }
-  Verdict verdict = near(fused.value, reference.value, tolerance, 1);
-  for (const auto& [name, want] : reference.gradient) {
-    // Where terms cancel, rounding is relative to them: they are about 1 / size.
-    const double scale = std::max(amax(abs(want)).item(), 0.1 / static_cast<double>(want.size()));
-    verdict = verdict ? near(fused.gradient[name], want, tolerance, scale) : verdict;
-  }
-  return verdict;
-}
 
 void check_random_objectives(std::uint64_t first_seed, std::uint64_t count, sb::DType dtype) {
   constexpr std::array<std::size_t, 5> row_counts{5, 70, 701, 2500, 9001};

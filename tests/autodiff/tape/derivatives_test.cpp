@@ -214,10 +214,9 @@ BOOST_AUTO_TEST_CASE(a_vector_of_the_wrong_shape_is_refused) {
                      {"vjp", "(1)", "(3)"}));
 }
 
-// A recording is cut into segments at 32,768 operations, which may come between two rows.
 BOOST_AUTO_TEST_CASE(rows_that_share_a_long_recording_are_all_right) {
   const xt::xarray<double> x = xt::arange(1.0, 41.0);
-  for (const int turns : {32'700, 33'000}) {
+  for (const int turns : {300, 33'000}) {
     int calls = 0;
     const auto squares = [&](const sb::Tensor& at) {
       ++calls;
