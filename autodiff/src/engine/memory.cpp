@@ -103,7 +103,8 @@ void* ScopedMemory::take(std::size_t bytes) {
   constexpr std::size_t largest_step = std::size_t{16} << 20U;
   bytes = round_up(std::max(bytes, 1UZ), cache_line);
   if (used_bytes_ + bytes > block_bytes_) {
-    const std::size_t size = std::max(bytes, std::clamp(2 * block_bytes_, pooled_bytes, largest_step));
+    const std::size_t size =
+        std::max(bytes, std::clamp(2 * block_bytes_, pooled_bytes, largest_step));
     blocks_.push_back(allocate_aligned(size));
     block_bytes_ = size;
     used_bytes_ = 0;

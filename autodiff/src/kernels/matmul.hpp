@@ -12,6 +12,9 @@ namespace switchback::detail {
 /// Otherwise `depth` is summed, and `width` is contiguous in the result and in one operand.
 Kernel find_matmul(DType dtype, const Geometry& geometry);
 
+/// As the `parameter` of a large product, it has the result change sign.
+inline constexpr std::int64_t negated_product = -1;
+
 /// For products that are large in every direction; it has threads of its own. `rows` are those of
 /// the first operand, `depth` is summed, and `width` is contiguous in the result.
 Kernel find_large_matmul(DType dtype, const Geometry& geometry);

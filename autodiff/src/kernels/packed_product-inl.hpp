@@ -61,9 +61,9 @@ class PackedProduct {
   };
 
   static std::size_t thread_count(const Geometry& geometry) {
-    constexpr std::size_t least_work = 1 << 20;
+    constexpr std::size_t least_work = 1 << 17;
     const std::size_t parts =
-        std::min(std::max(geometry.rows, geometry.width) / block_rows,
+        std::min(std::max(geometry.rows, geometry.width) / (block_rows / 2),
                  geometry.rows * geometry.width * geometry.depth / least_work);
     return std::clamp(parts, 1UZ, static_cast<std::size_t>(omp_get_max_threads()));
   }
@@ -102,6 +102,9 @@ class PackedProduct {
 
   void run_block(Range rows, Range lanes, Range depth) const {
     pack<strip_width>(strips_, right_, lanes, depth);
+    if (geometry_.parameter == negated_product) {
+      negate_strips(lanes, depth);
+    }
     // Rows that are contiguous are read where they lie.
     const bool packs_left = left_.depth_stride != 1;
     for (std::size_t done = 0; done < rows.count; done += band_rows) {
@@ -112,6 +115,13 @@ class PackedProduct {
       const Lines band = packs_left ? Lines{bands_ + done % block_rows * depth.count, 1, band_rows}
                                     : Lines{left_.at(row, depth.first), left_.line_stride, 1};
       run_band(band, {row, std::min(band_rows, rows.count - done)}, lanes, depth);
+    }
+  }
+
+  void negate_strips(Range lanes, Range depth) const {
+    const std::size_t strips = (lanes.count + strip_width - 1) / strip_width;
+    for (std::size_t i = 0; i < strips * strip_width * depth.count; i += Pack<T>::lanes) {
+      (-Pack<T>::load(strips_ + i)).store(strips_ + i);
     }
   }
 

@@ -72,6 +72,13 @@ struct Node {
   };
 };
 
+/// A long tape does not fit the cache, so those who go along it ask for its nodes early.
+inline void prefetch_node(const void* node) {
+  for (std::size_t offset = 0; offset <= sizeof(Node); offset += cache_line) {
+    __builtin_prefetch(static_cast<const std::byte*>(node) + offset);
+  }
+}
+
 /// What a default-constructed or moved-from Tensor stands for.
 [[gnu::cold]] Node& zero_node();
 

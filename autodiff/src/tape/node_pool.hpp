@@ -24,6 +24,7 @@ class NodePool {
       return ::operator new(sizeof(Node));
     }
     --count_;
+    prefetch_node(first_->next);
     return std::exchange(first_, first_->next);
   }
 
@@ -38,7 +39,7 @@ class NodePool {
 #ifdef __SANITIZE_ADDRESS__
   static constexpr std::size_t capacity = 0;  // so that a use after free is seen
 #else
-  static constexpr std::size_t capacity = 1 << 16;
+  static constexpr std::size_t capacity = 1 << 20;
 #endif
 
   struct Idle {

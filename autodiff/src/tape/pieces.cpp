@@ -77,6 +77,7 @@ std::size_t Pieces::find_start(std::span<Node* const> nodes) {
   std::size_t start = nodes.size();
   while (start > 0 && nodes.size() - start < longest) {
     --start;
+    prefetch_node(nodes[start - std::min(start, shortest)]);
     small_run = nodes[start]->size < fewest_tiled_elements ? small_run + 1 : 0;
     const bool may_start = small_run >= shortest || nodes.size() - start >= longest / 2;
     if (may_start && repeats(nodes, start)) {

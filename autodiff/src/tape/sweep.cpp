@@ -59,8 +59,8 @@ class Sweep {
   void run(std::span<const Slot> roots, std::span<const std::optional<Adjoint>> seeds) {
     for (std::size_t i = 0; i < roots.size(); ++i) {
       if (const std::optional<Adjoint>& seed = seeds[i]) {
- accumulate(states_[roots[i]].adjoint, *seed);
-}
+        accumulate(states_[roots[i]].adjoint, *seed);
+      }
     }
     for (std::size_t slot = entries_.size(); slot-- > 0;) {
       std::optional<Adjoint>& adjoint = states_[slot].adjoint;

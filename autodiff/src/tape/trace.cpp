@@ -145,7 +145,7 @@ bool Trace::fits_operation(const Entry& entry, const Likeness& like, const Reach
     return false;
   }
   const bool is_plain = !is_computed && reach.to_computed && node.variable == 0 &&
- node.sequence >= reach.first_traced;
+                        node.sequence >= reach.first_traced;
   if (!is_plain && (is_constant(node) || !treatment_of(node, reach).goes_on)) [[unlikely]] {
     return false;
   }

@@ -60,8 +60,9 @@ void Trace::write_structure() {
 }
 
 Graph Trace::graph(std::span<const Slot> outputs, const InputNumbers& inputs) const {
-  Graph graph{
-      .instructions = {}, .outputs = {outputs.begin(), outputs.end()}, .input_count = inputs.size()};
+  Graph graph{.instructions = {},
+              .outputs = {outputs.begin(), outputs.end()},
+              .input_count = inputs.size()};
   graph.instructions.reserve(memory_->entries.size());
   for (const auto& [node, operands, arity, is_input, target] : memory_->entries) {
     graph.instructions.push_back(is_input ? leaf_instruction(*node, inputs)

@@ -41,7 +41,9 @@ std::vector<Turn> kinds_of_turn() {
   return {
       [](H h, P p, std::size_t t) { return tanh(matmul(p["W"], h) + p["rows"][t]); },
       [](H h, P p, std::size_t t) { return 0.5 * h - p["rows"][t] * p["b"]; },
-      [](H h, P p, std::size_t) { return log_softmax(logsumexp(expand_dims(h, 1) + p["W"], 0), 0); },
+      [](H h, P p, std::size_t) {
+        return log_softmax(logsumexp(expand_dims(h, 1) + p["W"], 0), 0);
+      },
       [](H h, P p, std::size_t t) { return where(p["rows"][t] > 0, sqrt(1 + square(h)) / 2, -h); },
       [](H h, P p, std::size_t t) { return t % 7 == 3 ? cos(h) : sin(0.5 * h + p["rows"][t]); },
       [](H h, P p, std::size_t t) { return t * t % 11 < 4 ? tanh(h) : 0.5 * h + p["b"]; },

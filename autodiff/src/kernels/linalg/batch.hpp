@@ -69,26 +69,27 @@ void fill_with_nan(std::span<T> values) {
   std::ranges::fill(values, std::numeric_limits<T>::quiet_NaN());
 }
 
-/// Calls visit(i, j) for each j <= i < n with j in [first, end). It takes a few rows at a time, so
-/// that each cache line of the elements (j, i) is used up at once.
-void each_in_strip(std::size_t first, std::size_t end, std::size_t n, auto visit) {
-  constexpr std::size_t band = 8;
-  for (std::size_t top = first; top < n; top += band) {
-    const std::size_t bottom = std::min(top + band, n);
-    for (std::size_t j = first; j < std::min(end, bottom); ++j) {
+/// Calls visit(i, j) for each j <= i with i in [top, bottom) and j in [first, end). It takes a few
+/// rows at a time, so that each cache line of the elements (j, i) is used up at once.
+void each_in_rows(std::size_t top, std::size_t bottom, std::size_t first, std::size_t end,
+                  auto visit) {
+  constexpr std::size_t few = 8;
+  for (; top < bottom; top += few) {
+    const std::size_t last = std::min(top + few, bottom);
+    for (std::size_t j = first; j < std::min(end, last); ++j) {
 #pragma GCC unroll 1  // unrolled, it takes twice as long
-      for (std::size_t i = std::max(top, j); i < bottom; ++i) {
+      for (std::size_t i = std::max(top, j); i < last; ++i) {
         visit(i, j);
       }
     }
   }
 }
 
-/// The same for every j.
+/// The same for every j <= i < n.
 void each_in_lower_triangle(std::size_t n, auto visit) {
   constexpr std::size_t strip = 64;
   for (std::size_t first = 0; first < n; first += strip) {
-    each_in_strip(first, first + strip, n, visit);
+    each_in_rows(first, n, first, first + strip, visit);
   }
 }
 

@@ -1,19 +1,18 @@
 // The Cholesky factor and its derivatives. Each derivative works by panels of columns and skips
 // the zeros of the triangles, which takes 2 n^3 / 3 operations: twice those of the factor.
+#include <atomic>
 #include <cmath>
 #include <utility>
 #include <vector>
 
 #include "kernels/linalg/kernels.hpp"
-#include "kernels/linalg/lapack.hpp"
+#include "kernels/linalg/panels.hpp"
 #include "kernels/matmul.hpp"
 
 namespace switchback::detail {
 namespace {
 
 using enum Read;
-
-constexpr std::size_t panel_width = 48;
 
 /// How much rounding reaches pivot k, relative to it: the sum of y[i]^2 A(i, i), where L' y is the
 /// unit vector of k.
@@ -48,20 +47,64 @@ std::size_t lost_pivot(Block<const T> A, Block<const T> L, std::size_t count) {
   return suspect != count && rounding * exposure(A, L, suspect) >= 1 ? suspect : count;
 }
 
+/// Writes the lower triangle of (A + A') / 2, and zeros above it. False unless A is nearly that.
+template <class T>
+bool copy_symmetric(Block<const T> A, Block<T> L, std::size_t n) {
+  const std::vector<double> allowances = diagonal_allowances(A, n);
+  std::atomic<bool> is_symmetric = true;
+  each_band(n, [&](std::size_t first, std::size_t end) {
+    bool all_mirror = true;
+    each_in_rows(first, end, 0, end, [&](auto i, auto j) {
+      all_mirror &= mirrors(A, i, j, allowances);
+      L(i, j) = symmetric_element(A, i, j);
+    });
+    for (std::size_t i = first; i < end; ++i) {
+      std::fill_n(&L(i, i) + 1, n - i - 1, 0);
+    }
+    if (!all_mirror) {
+      is_symmetric = false;
+    }
+  });
+  return is_symmetric;
+}
+
+/// Factors the lower triangle in place. Returns how many pivots were positive.
+template <class T>
+std::size_t small_factor(Block<T> L, std::size_t n) {
+  // The upper triangle is LAPACK's lower one, which it factors faster.
+  each_in_lower_triangle(n, [=](auto i, auto j) { L(j, i) = L(i, j); });
+  const std::size_t positive = Lapack<T>::cholesky(L, n);
+  each_in_lower_triangle(n, [=](auto i, auto j) { L(i, j) = std::exchange(L(j, i), T{0}); });
+  return positive;
+}
+
+/// The same, left to right. In a panel with the diagonal block 1 and the rows 2 below it, less what
+/// earlier panels contribute: L11 L11' = A11 and L21 L11' = A21.
+template <class T>
+std::size_t factor_by_panels(Block<T> L, std::size_t n) {
+  for (std::size_t j = 0; j < n; j += panel_width) {
+    const std::size_t width = std::min(panel_width, n - j);
+    const std::size_t end = j + width;
+    if (j != 0) {
+      Panels<T>::subtract_product(L.from(j, j), L.from(j, 0), plain, L.from(j, 0), transposed,
+                                  {n - j, width, j});
+    }
+    if (const std::size_t positive = small_factor(L.from(j, j), width); positive != width) {
+      return j + positive;
+    }
+    if (end != n) {
+      Panels<T>::solve_on_right(L.from(j, j), transposed, L.from(end, j), n - end, width);
+    }
+  }
+  return n;
+}
+
 template <class T>
 void factor(const Item<T>& item) {
   const std::size_t n = item.rows;
   const Block<const T> A = item.matrix(0);
   const Block<T> L{item.result.data(), n};
-  const std::vector<double> allowances = diagonal_allowances(A, n);
-  bool is_symmetric = true;
-  each_in_lower_triangle(n, [&](auto i, auto j) {
-    is_symmetric &= mirrors(A, i, j, allowances);
-    // The upper triangle is LAPACK's lower one, which it factors faster.
-    L(j, i) = symmetric_element(A, i, j);
-  });
-  const std::size_t positive = is_symmetric ? Lapack<T>::cholesky(L.data, n) : 0;
-  each_in_lower_triangle(n, [=](auto i, auto j) { L(i, j) = std::exchange(L(j, i), T{0}); });
+  const std::size_t positive = copy_symmetric(A, L, n) ? factor_by_panels(L, n) : 0;
   for (std::size_t i = lost_pivot<T>(A, {L.data, n}, positive); i < n; ++i) {
     L(i, i) = std::numeric_limits<T>::quiet_NaN();
   }
@@ -82,8 +125,7 @@ void small_tangent(Block<const T> L, Block<T> X, std::size_t n) {
   }
 }
 
-/// Left to right. In a panel with the diagonal block 1 and the rows 2 below it, less what earlier
-/// panels contribute: X11 L11' + L11 X11' = W11 and X21 L11' = W21 - L21 X11'.
+/// Left to right, as for the factor: X11 L11' + L11 X11' = W11 and X21 L11' = W21 - L21 X11'.
 template <class T>
 void tangent(const Item<T>& item) {
   const std::size_t n = item.rows;
@@ -97,15 +139,16 @@ void tangent(const Item<T>& item) {
     const std::size_t end = j + width;
     if (j != 0) {
       const ProductSize size{n - j, width, j};
-      Lapack<T>::add_product(X.from(j, j), -1, X.from(j, 0), plain, L.from(j, 0), transposed, size);
-      Lapack<T>::add_product(X.from(j, j), -1, L.from(j, 0), plain, X.from(j, 0), transposed, size);
+      Panels<T>::subtract_product(X.from(j, j), X.from(j, 0), plain, L.from(j, 0), transposed,
+                                  size);
+      Panels<T>::subtract_product(X.from(j, j), L.from(j, 0), plain, X.from(j, 0), transposed,
+                                  size);
     }
     small_tangent(L.from(j, j), X.from(j, j), width);
     if (end != n) {
-      Lapack<T>::add_product(X.from(end, j), -1, L.from(end, j), plain, X.from(j, j), transposed,
-                             {n - end, width, width});
-      Lapack<T>::solve_triangular(L.from(j, j), {.read = transposed, .is_on_right = true},
-                                  X.from(end, j), n - end, width);
+      Panels<T>::subtract_product(X.from(end, j), L.from(end, j), plain, X.from(j, j), transposed,
+                                  {n - end, width, width});
+      Panels<T>::solve_on_right(L.from(j, j), transposed, X.from(end, j), n - end, width);
     }
   }
 }
@@ -140,19 +183,27 @@ void adjoint(const Item<T>& item) {
   const std::size_t n = item.rows;
   const Block<const T> L = item.matrix(0);
   const Block<T> S{item.result.data(), n};
-  std::ranges::transform(item.operands[1], S.data, [](T g) { return g / 2; });
+  const Block<const T> G = item.matrix(1);
+  each_band(n, [=](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      std::transform(&G(i, 0), &G(i, 0) + std::min(n, i + panel_width), &S(i, 0),
+                     [](T g) { return g / 2; });
+    }
+  });
   for (std::size_t end = n; end > 0;) {
     const std::size_t width = std::min(panel_width, end);
     const std::size_t j = end - width;
     if (const std::size_t below = n - end; below != 0) {
-      Lapack<T>::add_product(S.from(end, j), -1, S.from(end, end), plain, L.from(end, j), plain,
-                             {below, width, below});
-      Lapack<T>::solve_triangular(L.from(j, j), {.is_on_right = true}, S.from(end, j), below,
-                                  width);
-      Lapack<T>::add_product(S.from(j, j), -1, S.from(end, j), transposed, L.from(end, j), plain,
-                             {width, width, below});
+      Panels<T>::subtract_product(S.from(end, j), S.from(end, end), plain, L.from(end, j), plain,
+                                  {below, width, below});
+      Panels<T>::solve_on_right(L.from(j, j), plain, S.from(end, j), below, width);
+      Panels<T>::subtract_product(S.from(j, j), S.from(end, j), transposed, L.from(end, j), plain,
+                                  {width, width, below});
     }
-    each_in_strip(j, end, n, [=](auto row, auto column) { S(column, row) = S(row, column); });
+    each_band(n - end, [=](std::size_t first, std::size_t last) {
+      each_in_rows(end + first, end + last, j, end,
+                   [=](auto row, auto column) { S(column, row) = S(row, column); });
+    });
     small_adjoint(L.from(j, j), S.from(j, j), width);
     end = j;
   }

@@ -82,23 +82,23 @@ void Lapack<T>::solve_triangular(Block<const T> A, TriangularSystem system, Bloc
                                  std::size_t rows, std::size_t columns) {
   const CBLAS_UPLO triangle = system.is_upper ? CblasUpper : CblasLower;
   const CBLAS_DIAG diagonal = system.has_unit_diagonal ? CblasUnit : CblasNonUnit;
-  if (columns == 1 && !system.is_on_right) {
+  if (columns == 1) {
     const auto trsv = routine<T>(cblas_strsv, cblas_dtrsv);
     trsv(CblasRowMajor, triangle, to_cblas(system.read), diagonal, to_int(rows), A.data,
          to_int(A.stride), B.data, to_int(B.stride));
     return;
   }
   const auto trsm = routine<T>(cblas_strsm, cblas_dtrsm);
-  trsm(CblasRowMajor, system.is_on_right ? CblasRight : CblasLeft, triangle, to_cblas(system.read),
-       diagonal, to_int(rows), to_int(columns), 1, A.data, to_int(A.stride), B.data,
-       to_int(B.stride));
+  trsm(CblasRowMajor, CblasLeft, triangle, to_cblas(system.read), diagonal, to_int(rows),
+       to_int(columns), 1, A.data, to_int(A.stride), B.data, to_int(B.stride));
 }
 
 template <class T>
-std::size_t Lapack<T>::cholesky(T* matrix, std::size_t n) {
+std::size_t Lapack<T>::cholesky(Block<T> matrix, std::size_t n) {
+  const int stride = to_int(matrix.stride);
   const int order = to_int(n);
   int failed_at = 0;
-  routine<T>(spotrf_, dpotrf_)("L", &order, matrix, &order, &failed_at, 1);
+  routine<T>(spotrf_, dpotrf_)("L", &order, matrix.data, &stride, &failed_at, 1);
   return failed_at == 0 ? n : static_cast<std::size_t>(failed_at) - 1;
 }
 

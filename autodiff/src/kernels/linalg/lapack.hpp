@@ -13,7 +13,6 @@ struct TriangularSystem {
   bool is_upper = false;
   Read read = Read::plain;
   bool has_unit_diagonal = false;
-  bool is_on_right = false;  ///< X A = B instead of A X = B
 };
 
 /// The result is `rows` by `columns`, and each element sums `depth` products.
@@ -34,7 +33,7 @@ struct Lapack {
                                std::size_t rows, std::size_t columns);
 
   /// Replaces the upper triangle with L'. Returns how many pivots were positive.
-  static std::size_t cholesky(T* matrix, std::size_t n);
+  static std::size_t cholesky(Block<T> matrix, std::size_t n);
 
   /// Replaces A with L and U, where A P = L U. Column i was swapped with column `swaps[i]`.
   static void lu(T* matrix, std::span<T> swaps);

@@ -70,11 +70,15 @@ void require_complete(const Tensor& L, const Tensor& A) {
 namespace ops {
 using namespace detail;
 
-constexpr Op cholesky = matrix_op("cholesky", 1, find_cholesky, pull_back_factor);
-constexpr Op cholesky_tangent =
-    matrix_op("cholesky_tangent", 2, find_cholesky_tangent, pull_back_tangent);
-constexpr Op cholesky_adjoint =
-    matrix_op("cholesky_adjoint", 2, find_cholesky_adjoint, pull_back_adjoint);
+/// These three wake no threads of the BLAS.
+constexpr unsigned panel_cost = 64;
+
+constexpr Op cholesky =
+    with_cost(panel_cost, matrix_op("cholesky", 1, find_cholesky, pull_back_factor));
+constexpr Op cholesky_tangent = with_cost(
+    panel_cost, matrix_op("cholesky_tangent", 2, find_cholesky_tangent, pull_back_tangent));
+constexpr Op cholesky_adjoint = with_cost(
+    panel_cost, matrix_op("cholesky_adjoint", 2, find_cholesky_adjoint, pull_back_adjoint));
 constexpr Op lower_product =
     matrix_op("lower_product", 2, find_lower_product, pull_back_lower_product);
 

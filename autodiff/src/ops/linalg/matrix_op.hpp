@@ -30,6 +30,11 @@ constexpr Op matrix_op(std::string_view name, std::size_t arity, KernelFinder fi
           .describe = describe_batch};
 }
 
+constexpr Op with_cost(unsigned cost, Op op) {
+  op.cost = cost;
+  return op;
+}
+
 /// The batch of `matrices`, followed by `extents`.
 Shape with_batch_of(const Tensor& matrices, const Shape& extents);
 

@@ -204,8 +204,8 @@ using namespace detail;
 
 constexpr Op lu = matrix_op("lu", 1, find_lu);
 constexpr Op solve = matrix_op("solve", 3, find_solve, pull_back_general);
-constexpr Op solve_triangular =
-    matrix_op("solve_triangular", 2, find_solve_triangular, pull_back_triangular);
+constexpr Op solve_triangular = with_cost(
+    blas_solve_cost, matrix_op("solve_triangular", 2, find_solve_triangular, pull_back_triangular));
 
 /// Marks a matrix of which one triangle is read, so that the other is not selected. It copies
 /// nothing.
