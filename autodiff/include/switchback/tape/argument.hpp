@@ -35,10 +35,23 @@ template <class X>
 struct OneBlock {
   using Seen = Tensor;
 
-  static std::vector<Tensor> blocks(const X& point) { return {Tensor(point)}; }
+  static std::vector<Tensor> blocks(const X& point);
   static Tensor seen(const X& /*like*/, std::vector<Tensor> blocks) { return std::move(blocks[0]); }
   static std::string name(const X& /*like*/, std::size_t /*block*/) { return "x"; }
 };
+
+template <class X>
+std::vector<Tensor> OneBlock<X>::blocks(const X& point) {
+  return {Tensor(point)};
+}
+
+/// An array in the shape of `like`, with the elements of `tensor`.
+template <class Array>
+Array array_like(const Array& like, const Tensor& tensor) {
+  Array array = Array::from_shape(like.shape());
+  copy_elements(tensor, array.data());
+  return array;
+}
 
 /// A container that owns floating-point elements, such as xarray, xtensor and xtensor_fixed.
 template <class X>
@@ -76,9 +89,7 @@ struct Argument<X> : detail::OneBlock<X> {
 
   static Result result(const X& like, const std::vector<Tensor>& blocks) {
     if constexpr (std::same_as<X, Result> && detail::owns_rows<X>) {
-      Result array = Result::from_shape(like.shape());
-      detail::copy_elements(blocks[0], array.data());
-      return array;
+      return detail::array_like(like, blocks[0]);
     } else {
       return Result(blocks[0].template array<typename Result::value_type>());
     }
@@ -183,6 +194,11 @@ Params named_blocks(const X& point) {
   }
   return named;
 }
+
+extern template struct OneBlock<Doubles>;
+extern template Doubles array_like(const Doubles&, const Tensor&);
+extern template Params named_blocks(const Doubles&);
+extern template Params named_blocks(const Params&);
 
 }  // namespace detail
 

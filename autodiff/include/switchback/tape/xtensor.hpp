@@ -23,6 +23,12 @@ namespace switchback {
 
 namespace detail {
 
+/// xt::xarray<double>, whatever defaults a program gives xtensor. What most programs would
+/// instantiate for it is compiled in the library instead.
+using Doubles =
+    xt::xarray_container<xt::uvector<double, std::allocator<double>>, xt::layout_type::row_major,
+                         xt::svector<std::size_t, 4, std::allocator<std::size_t>, true>>;
+
 /// Whether E is an array that owns row-major elements.
 template <class E>
 inline constexpr bool owns_rows = false;
@@ -71,6 +77,10 @@ Tensor::Tensor(E&& expression) {  // NOLINT(bugprone-forwarding-reference-overlo
     });
   }
 }
+
+extern template Tensor::Tensor(detail::Doubles&&);
+extern template Tensor::Tensor(detail::Doubles&);
+extern template Tensor::Tensor(const detail::Doubles&);
 
 template <Number T>
 auto Tensor::array() const {

@@ -20,7 +20,13 @@ struct Patience {
 /// point counts too. Lower is better under `maximize` as well: pass minus a likelihood.
 class EarlyStopping {
  public:
-  EarlyStopping() = default;
+  // Compiled in the library, to spare each program's compiler.
+  EarlyStopping() noexcept;
+  EarlyStopping(const EarlyStopping& other);
+  EarlyStopping(EarlyStopping&& other) noexcept;
+  EarlyStopping& operator=(const EarlyStopping& other);
+  EarlyStopping& operator=(EarlyStopping&& other) noexcept;
+  ~EarlyStopping();
 
   /// `loss` is an objective, or a plain function, of points like `start`.
   template <class F, class X>

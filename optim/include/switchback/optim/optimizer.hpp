@@ -34,11 +34,9 @@ class Optimizer {
   [[nodiscard]] const Progress& progress() const { return session_.progress(); }
 
   /// How the run ended. Until it has, the status is `stopped`.
-  [[nodiscard]] Result<Found> result() {
-    return detail::in_callers_type(session_.result(), restore_);
-  }
+  [[nodiscard]] Result<Found> result();
   /// Takes all the steps that are left.
-  Result<Found> finish() { return detail::in_callers_type(session_.finish(), restore_); }
+  Result<Found> finish();
 
   /// Writes a checkpoint. A file that was there stays whole until the new one is.
   void save(const std::filesystem::path& path) { session_.save(path); }
@@ -47,13 +45,33 @@ class Optimizer {
   void load(const std::filesystem::path& path) { session_.load(path); }
 
  private:
-  template <class O>
-  [[gnu::noinline]] Optimizer(detail::Task<Found> task, const Method& method, const O& options)
-      : session_(std::move(task.problem), method, options), restore_(std::move(task.restore)) {}
+  Optimizer(detail::Task<Found>&& task, const Method& method, const Options& options);
+  Optimizer(detail::Task<Found>&& task, const Method& method, const BatchOptions& options);
 
   detail::Session session_;
   std::function<Found(std::span<const double>)> restore_;
 };
+
+template <class Found>
+Optimizer<Found>::Optimizer(detail::Task<Found>&& task, const Method& method, const Options& options)
+    : session_(std::move(task.problem), method, options), restore_(std::move(task.restore)) {}
+
+template <class Found>
+Optimizer<Found>::Optimizer(detail::Task<Found>&& task, const Method& method, const BatchOptions& options)
+    : session_(std::move(task.problem), method, options), restore_(std::move(task.restore)) {}
+
+template <class Found>
+Result<Found> Optimizer<Found>::result() {
+  return detail::in_callers_type(session_.result(), restore_);
+}
+
+template <class Found>
+Result<Found> Optimizer<Found>::finish() {
+  return detail::in_callers_type(session_.finish(), restore_);
+}
+
+extern template class Optimizer<detail::Doubles>;
+extern template class Optimizer<Params>;
 
 template <class X, detail::Optimizable<X> F, class M = LBFGS, class O = detail::OptionsFor<F, M>>
 Optimizer(F&&, const X&, const M& = {}, const O& = {}, Goal = {})

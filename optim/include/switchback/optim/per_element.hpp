@@ -11,7 +11,14 @@ namespace switchback {
 /// elements as the point; or Params, with a number or an array for some of the point's blocks.
 class PerElement {
  public:
-  PerElement() = default;
+  // Compiled in the library, to spare each program's compiler.
+  PerElement() noexcept;
+  PerElement(const PerElement& other);
+  PerElement(PerElement&& other) noexcept;
+  PerElement& operator=(const PerElement& other);
+  PerElement& operator=(PerElement&& other) noexcept;
+  ~PerElement();
+
   PerElement(std::initializer_list<double> values) : PerElement(std::vector(values)) {}
   PerElement(Params blocks) : blocks_(std::move(blocks)) {}
 

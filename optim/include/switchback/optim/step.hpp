@@ -59,10 +59,7 @@ class Step {
 
   template <class S>
     requires(!std::same_as<S, Step> && LineSearch<S>)
-  Step(S rule) {
-    detail::validate(rule);
-    search_.emplace(Holder<S>(std::move(rule)));
-  }
+  Step(S rule);
 
   // Compiled in the library, to spare each program's compiler.
   Step(const Step& other);
@@ -102,5 +99,12 @@ class Step {
   Scheduled schedule_ = 0.0;
   std::optional<detail::Boxed<Interface>> search_;
 };
+
+template <class S>
+  requires(!std::same_as<S, Step> && LineSearch<S>)
+Step::Step(S rule) {
+  detail::validate(rule);
+  search_.emplace(Holder<S>(std::move(rule)));
+}
 
 }  // namespace switchback

@@ -64,4 +64,10 @@ struct Bracketing {
   void validate() const;
 };
 
+extern template Step::Step(Backtracking);
+extern template Step::Step(GoldsteinArmijo);
+extern template Step::Step(Wolfe);
+extern template Step::Step(ApproximateWolfe);
+extern template Step::Step(Bracketing);
+
 }  // namespace switchback

@@ -45,7 +45,13 @@ struct SmallDecrease {
 /// Holds any number of StoppingRules: `SmallStep{1e-4}` or `{SmallStep{1e-4}, MyRule{}}`.
 class Stopping {
  public:
-  Stopping() = default;
+  // Compiled in the library, to spare each program's compiler.
+  Stopping() noexcept;
+  Stopping(const Stopping& other);
+  Stopping(Stopping&& other) noexcept;
+  Stopping& operator=(const Stopping& other);
+  Stopping& operator=(Stopping&& other) noexcept;
+  ~Stopping();
 
   template <class... Rules>
     requires((!std::same_as<Rules, Stopping> && StoppingRule<Rules>) && ...)
