@@ -1,5 +1,5 @@
 // Times value_and_grad. Arguments are NAME:SIZE; without any, it runs each workload small and
-// large. `--others` and `--further` do that for the objectives of other kinds.
+// large. `--others`, `--further` and `--unseen` do that for the objectives of other kinds.
 #include "workloads.hpp"
 
 #include <fmt/format.h>
@@ -10,6 +10,7 @@
 
 #include "further_workloads.hpp"
 #include "other_workloads.hpp"
+#include "unseen_workloads.hpp"
 
 namespace {
 
@@ -18,7 +19,7 @@ using namespace benchmarks;
 Workload make_case(const std::string& text) {
   const std::size_t colon = text.find(':');
   for (const Family& family :
-       std::views::join(std::array{families, other_families, further_families})) {
+       std::views::join(std::array{families, other_families, further_families, unseen_families})) {
     if (colon != std::string::npos && family.name == text.substr(0, colon)) {
       return family.make(std::stoul(text.substr(colon + 1)));
     }
@@ -44,12 +45,10 @@ void time_case(const std::string& text) {
 
 int main(int argc, char** argv) try {
   std::vector<std::string> cases(argv + 1, argv + argc);
-  const bool wants_others = std::erase(cases, "--others") != 0;
-  const bool wants_further = std::erase(cases, "--further") != 0;
+  const auto& chosen = std::erase(cases, "--others") != 0 ? other_families : std::erase(cases, "--further") != 0 ? further_families : std::erase(cases, "--unseen") != 0 ? unseen_families : families;
   if (cases.empty()) {
-    const auto& chosen = wants_others ? other_families : families;
     fmt::print("tool\tcase\tbest seconds\tfirst call\tvalue\tgradient norm\n");
-    for (const Family& family : wants_further ? further_families : chosen) {
+    for (const Family& family : chosen) {
       cases.push_back(fmt::format("{}:{}", family.name, family.small));
       cases.push_back(fmt::format("{}:{}", family.name, family.large));
     }

@@ -1,6 +1,6 @@
 """Times Switchback beside JAX and PyTorch on one core, and compares the answers.
 
-    versus.py BUILD/tests/benchmarks/workloads [--others | --further | NAME:SIZE ...]
+    versus.py BUILD/tests/benchmarks/workloads [--others | --further | --unseen | NAME:SIZE ...]
 
 Each time is the best of two rounds. The peers also run with an allocator that keeps freed memory,
 which makes JAX up to three times faster on large inputs.

@@ -288,3 +288,89 @@ def decay(m: Any, n: int) -> Workload:
         return m.sum(abs(p[0] * d[0] ** p[1] * m.exp(-p[2] * d[0]) - d[1]))
 
     return f, [np.array(0.7), np.array(-1.3), np.array(0.4)], [2 + uniform(1, n), uniform(2, n)]
+
+
+def ordinal(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        cuts = m.cumsum(m.exp(p[1]), 0) - 4
+        z = d[0] @ p[0]
+        return -m.mean(m.log(m.sigmoid(cuts[d[2]] - z) - m.sigmoid(cuts[d[1]] - z)))
+
+    return f, [0.3 * uniform(1, 9), uniform(2, 8)], [uniform(3, n, 9), indices(4, n, 7), indices(4, n, 7) + 1]
+
+
+def radial(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.mean((m.exp(-m.sum((d[0] - p[0]) ** 2, 2)) @ p[1] - d[1]) ** 2)
+
+    return f, [uniform(1, 23, 4), uniform(2, 23)], [uniform(3, n, 1, 4), uniform(4, n)]
+
+
+def neighbours(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        inverse = 1 / (m.sum((p[0][d[0]] - p[0][d[1]]) ** 2, 1) + 0.5)
+        sixth = inverse * inverse * inverse
+        return m.sum(sixth * (sixth - 2))
+
+    return f, [uniform(1, 4999, 3)], [indices(2, n, 4999), indices(3, n, 4999)]
+
+
+def pendulums(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        return m.sum(m.fold(lambda angle, push: angle + 0.002 * (push - p[1] * m.sin(angle)), p[0], d[0]) ** 2)
+
+    return f, [uniform(1, 11), 2 + uniform(2, 11)], [uniform(3, n, 11)]
+
+
+def topics(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        rate = m.exp(p[0]) @ m.exp(p[1])
+        return m.sum(rate - d[0] * m.log(rate))
+
+    return f, [uniform(1, n, 7), uniform(2, 7, 211)], [1 + uniform(3, n, 211)]
+
+
+def volatility(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        h = p[0]
+        shocks = h[1:] - p[1] * h[:-1]
+        return m.sum(h + d[0] ** 2 * m.exp(-h)) + m.sum((shocks * m.exp(-p[2])) ** 2)
+
+    return f, [uniform(1, n), np.array(0.9), np.array(-0.5)], [uniform(2, n)]
+
+
+def contrast(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        logits = (p[0] / m.sqrt(m.sum(p[0] ** 2, 1))[:, None]) @ d[0]
+        return m.mean(m.logsumexp(logits, 1) - m.diagonal(logits))
+
+    return f, [uniform(1, n, 19)], [uniform(2, 19, n)]
+
+
+def layers(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        h = d[0]
+        for layer in range(3):
+            h = h + m.tanh(h @ p[0][layer])
+        return m.mean(h**2)
+
+    return f, [0.2 * uniform(1, 3, 37, 37)], [uniform(2, n, 37)]
+
+
+def decile(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        curve = p[0][0]
+        for power in range(1, 6):
+            curve = curve * d[0] + p[0][power]
+        error = d[1] - curve
+        return m.mean(m.where(error > 0, 0.9 * error, -0.1 * error))
+
+    return f, [uniform(1, 6)], [uniform(2, n), uniform(3, n)]
+
+
+def student(m: Any, n: int) -> Workload:
+    def f(p: Arrays, d: Arrays) -> Any:
+        z = (d[0] - p[1]) @ p[0]
+        return 9 * m.mean(m.log1p(m.sum(z**2, 1) / 5)) - m.sum(m.log(abs(m.diagonal(p[0]))))
+
+    return f, [uniform(1, 13, 13), uniform(2, 13)], [uniform(3, n, 13)]
