@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <switchback/tape/tensor.hpp>
@@ -72,10 +73,13 @@ struct Node {
   };
 };
 
-/// A long tape does not fit the cache, so those who go along it ask for its nodes early.
-inline void prefetch_node(const void* node) {
-  for (std::size_t offset = 0; offset <= sizeof(Node); offset += cache_line) {
-    __builtin_prefetch(static_cast<const std::byte*>(node) + offset);
+/// A long tape does not fit the cache. Its nodes and their constants mostly lie in the order in
+/// which they were made, so those who go back along it ask for what lies a little lower.
+inline void prefetch_earlier_nodes(const Node& node) {
+  constexpr std::size_t distance = 32 * sizeof(Node);
+  const std::uintptr_t earlier = std::bit_cast<std::uintptr_t>(&node) - distance;
+  for (std::size_t offset = 0; offset < sizeof(Node) + 2 * cache_line; offset += cache_line) {
+    __builtin_prefetch(std::bit_cast<const void*>(earlier + offset));
   }
 }
 

@@ -24,7 +24,6 @@ class NodePool {
       return ::operator new(sizeof(Node));
     }
     --count_;
-    prefetch_node(first_->next);
     return std::exchange(first_, first_->next);
   }
 

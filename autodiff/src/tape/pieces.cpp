@@ -73,15 +73,18 @@ std::span<Node* const> Pieces::up_to_latest_demand() const {
 /// A piece is whole turns of a loop if it can be. It starts amid small operations, since large
 /// ones gain from sharing their tiles and take longer to run than to plan.
 std::size_t Pieces::find_start(std::span<Node* const> nodes) {
+  if (period_ != 0 && nodes.size() > 2 * period_ && repeats(nodes, nodes.size() - period_)) {
+    return nodes.size() - period_;
+  }
   std::size_t small_run = 0;
   std::size_t start = nodes.size();
   while (start > 0 && nodes.size() - start < longest) {
     --start;
-    prefetch_node(nodes[start - std::min(start, shortest)]);
     small_run = nodes[start]->size < fewest_tiled_elements ? small_run + 1 : 0;
     const bool may_start = small_run >= shortest || nodes.size() - start >= longest / 2;
     if (may_start && repeats(nodes, start)) {
-      stride_ = std::max(shortest, (nodes.size() - start) / 2);
+      period_ = nodes.size() - start;
+      stride_ = std::max(shortest, period_ / 2);
       return start;
     }
     if (small_run == 4 * stride_) {

@@ -39,6 +39,7 @@ class Pieces {
   Reach reach_;
   std::vector<Node*> demanded_;  ///< a heap, with the latest on top
   std::vector<Node*> roots_;
+  std::size_t period_ = 0;  ///< the length of the last piece that repeated
   /// The length of a piece that does not repeat. It grows while none does.
   std::size_t stride_ = shortest;
 };

@@ -125,15 +125,12 @@ std::vector<Tensor> Tape::append(Barrier barrier, std::uint32_t level) {
 
 /// Latest first, so that a node's users are gone before it is looked at.
 void Tape::free_unused(std::size_t first_node) {
-  constexpr std::ptrdiff_t ahead = 16;
   NodePool* pool = PerThread<NodePool>::if_alive();
   auto kept = nodes_.end();
   const auto first = nodes_.begin() + static_cast<std::ptrdiff_t>(first_node);
   for (auto next = nodes_.end(); next != first;) {
     Node* node = *--next;
-    if (next - first >= ahead) {
-      prefetch_node(next[-ahead]);
-    }
+    prefetch_earlier_nodes(*node);
     if (node->references.load(std::memory_order_acquire) == 1) {
       free_node(node, pool, this);
     } else {

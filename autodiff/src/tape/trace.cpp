@@ -112,6 +112,7 @@ void Trace::forget_oldest(Memories& kept) {
   const Likeness* like = memory.likenesses.data() + entries.size();
   for (const Entry& entry : entries | std::views::reverse) {
     --like;
+    prefetch_earlier_nodes(*entry.node);
     const bool fits = like->op == nullptr ? fits_leaf(entry, *like, reach)
                                           : fits_operation(entry, *like, reach) &&
                                                 place_operands(entries, entry, *like);
