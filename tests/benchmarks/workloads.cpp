@@ -45,7 +45,10 @@ void time_case(const std::string& text) {
 
 int main(int argc, char** argv) try {
   std::vector<std::string> cases(argv + 1, argv + argc);
-  const auto& chosen = std::erase(cases, "--others") != 0 ? other_families : std::erase(cases, "--further") != 0 ? further_families : std::erase(cases, "--unseen") != 0 ? unseen_families : families;
+  const auto& chosen = std::erase(cases, "--others") != 0    ? other_families
+                       : std::erase(cases, "--further") != 0 ? further_families
+                       : std::erase(cases, "--unseen") != 0  ? unseen_families
+                                                             : families;
   if (cases.empty()) {
     fmt::print("tool\tcase\tbest seconds\tfirst call\tvalue\tgradient norm\n");
     for (const Family& family : chosen) {

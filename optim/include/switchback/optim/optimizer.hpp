@@ -53,11 +53,13 @@ class Optimizer {
 };
 
 template <class Found>
-Optimizer<Found>::Optimizer(detail::Task<Found>&& task, const Method& method, const Options& options)
+Optimizer<Found>::Optimizer(detail::Task<Found>&& task, const Method& method,
+                            const Options& options)
     : session_(std::move(task.problem), method, options), restore_(std::move(task.restore)) {}
 
 template <class Found>
-Optimizer<Found>::Optimizer(detail::Task<Found>&& task, const Method& method, const BatchOptions& options)
+Optimizer<Found>::Optimizer(detail::Task<Found>&& task, const Method& method,
+                            const BatchOptions& options)
     : session_(std::move(task.problem), method, options), restore_(std::move(task.restore)) {}
 
 template <class Found>

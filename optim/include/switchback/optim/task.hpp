@@ -72,8 +72,8 @@ using ObjectiveAt = std::function<Tensor(typename Argument<X>::Seen&, Rows)>;
 
 /// Not a template of the objective, so that a program compiles it once.
 template <Point X>
-Task<ResultFor<X>> recorded_task(Goal goal, ObjectiveAt<X> objective,
-                                                   std::size_t examples, const X& start) {
+Task<ResultFor<X>> recorded_task(Goal goal, ObjectiveAt<X> objective, std::size_t examples,
+                                 const X& start) {
   using Like = decltype(lasting(start));
   using Seen = Argument<X>::Seen;
   Problem problem{.start = start_blocks(start, named_blocks(start)),
@@ -153,7 +153,8 @@ Result<Found> in_callers_type(FlatResult found,
   return result;
 }
 
-extern template Task<Doubles> recorded_task(Goal, ObjectiveAt<Doubles>, std::size_t, const Doubles&);
+extern template Task<Doubles> recorded_task(Goal, ObjectiveAt<Doubles>, std::size_t,
+                                            const Doubles&);
 extern template Task<Params> recorded_task(Goal, ObjectiveAt<Params>, std::size_t, const Params&);
 
 /// The type of the minimizer of F from a start of type X.
