@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
-
-#include "table.hpp"
+#include <switchback/ops/cast.hpp>
+#include <switchback/text/text_table.hpp>
 
 namespace cli {
 namespace {
@@ -25,11 +25,12 @@ Json nested(std::span<const double> elements, std::span<const std::size_t> shape
 }  // namespace
 
 Json json_of(double number) {
-  return std::isfinite(number) ? Json(number) : Json(text_of(number));
+  return std::isfinite(number) ? Json(number) : Json(switchback::text_of(number));
 }
 
 Json json_of(const switchback::Tensor& tensor) {
-  return nested(tensor.elements<double>(), {tensor.shape().begin(), tensor.shape().end()});
+  const switchback::Tensor values = switchback::cast<double>(tensor);
+  return nested(values.elements<double>(), {tensor.shape().begin(), tensor.shape().end()});
 }
 
 Json json_of(const switchback::Params& params) {
@@ -41,7 +42,7 @@ Json json_of(const switchback::Params& params) {
 }
 
 void print(const Json& object) {
-  fmt::print("{}\n", object.dump());
+  fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace cli

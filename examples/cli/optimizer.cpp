@@ -5,10 +5,10 @@
 #include <array>
 #include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <boost/program_options/value_semantic.hpp>
-#include <switchback/formula/text.hpp>
 #include <switchback/optim/methods.hpp>
 #include <switchback/optim/robust_loss.hpp>
 
+#include "choices.hpp"
 #include "input.hpp"
 #include "watch.hpp"
 
@@ -17,53 +17,12 @@ namespace {
 
 namespace sb = switchback;
 
-template <class Make>
-struct Choice {
-  std::string_view name;
-  Make* make;
-};
-
-template <class Choices>
-std::vector<std::string_view> names_of(const Choices& choices) {
-  std::vector<std::string_view> names;
-  names.reserve(choices.size());
-  for (const auto& choice : choices) {
-    names.push_back(choice.name);
-  }
-  return names;
-}
-
-/// Letter case, hyphens and underscores do not matter: L-BFGS is lbfgs.
-std::string plain_name(std::string_view name) {
-  std::string plain;
-  for (const unsigned char character : name) {
-    if (character != '-' && character != '_') {
-      plain += static_cast<char>(std::tolower(character));
-    }
-  }
-  return plain;
-}
-
-template <class Choices>
-auto choose(const Choices& choices, std::string_view option, const std::string& typed) {
-  for (const auto& choice : choices) {
-    if (plain_name(choice.name) == plain_name(typed)) {
-      return choice.make;
-    }
-  }
-  const std::vector<std::string_view> names = names_of(choices);
-  const auto nearest = sb::nearest_name(typed, names);
-  throw po::error(fmt::format("--{} cannot be '{}'.{} Its names are {}.", option, typed,
-                              nearest ? fmt::format(" Did you mean '{}'?", *nearest) : "",
-                              fmt::join(names, ", ")));
-}
-
 template <class Rule>
 sb::Step make_step() {
   return Rule{};
 }
 
-const auto searches = std::to_array<Choice<sb::Step()>>({
+const auto searches = std::to_array<Choice<sb::Step (*)()>>({
     {"wolfe", make_step<sb::Wolfe>},
     {"approximate-wolfe", make_step<sb::ApproximateWolfe>},
     {"goldstein-armijo", make_step<sb::GoldsteinArmijo>},
@@ -99,7 +58,7 @@ void set_momentum(M& method, [[maybe_unused]] double momentum) {
 }
 
 template <class M>
-sb::Method make_method(const po::variables_map& given) {
+sb::ChosenMethod make_method(const po::variables_map& given) {
   M method;
   if (given.contains("step")) {
     set_step(method, given["step"].as<std::string>());
@@ -110,7 +69,7 @@ sb::Method make_method(const po::variables_map& given) {
   return method;
 }
 
-const auto methods = std::to_array<Choice<sb::Method(const po::variables_map&)>>({
+const auto methods = std::to_array<Choice<sb::ChosenMethod (*)(const po::variables_map&)>>({
     {"lbfgs", make_method<sb::LBFGS>},
     {"bfgs", make_method<sb::BFGS>},
     {"newton", make_method<sb::Newton>},
@@ -135,31 +94,11 @@ Loss make_loss(double scale) {
   return L{scale};
 }
 
-const auto losses = std::to_array<Choice<Loss(double)>>({
+const auto losses = std::to_array<Choice<Loss (*)(double)>>({
     {"huber", make_loss<sb::HuberLoss>},
     {"soft-l1", make_loss<sb::SoftL1Loss>},
     {"cauchy", make_loss<sb::CauchyLoss>},
 });
-
-/// Read as a number, so that 1e5 works and -1 does not wrap around.
-void read_count(const po::variables_map& given, const std::string& name, std::size_t& count) {
-  if (!given.contains(name)) {
-    return;
-  }
-  const auto typed = given[name].as<double>();
-  if (typed < 0 || typed > 1e18 || typed != std::floor(typed)) {
-    throw po::error(
-        fmt::format("--{} is {}, but must be a whole number from 0 to 1e18.", name, typed));
-  }
-  count = static_cast<std::size_t>(typed);
-}
-
-template <class T>
-void read_number(const po::variables_map& given, const std::string& name, T& setting) {
-  if (given.contains(name)) {
-    setting = given[name].as<double>();
-  }
-}
 
 /// One number for all the names, or a point with some of them.
 sb::PerElement read_bound(const po::variables_map& given, const std::string& name) {
@@ -172,32 +111,26 @@ sb::PerElement read_bound(const po::variables_map& given, const std::string& nam
 
 }  // namespace
 
-void add_optimizer_options(po::options_description_easy_init add) {
-  const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
-  const auto number = [](const char* name) { return po::value<double>()->value_name(name); };
-  add("optimizer", text("NAME"),
-      fmt::format("{}; lbfgs by default. For lm, Levenberg-Marquardt, the formula gives residuals, "
-                  "whose squares are summed",
-                  fmt::join(names_of(methods), ", "))
+void add_optimizer_options(po::options_description_easy_init add, std::string_view usual) {
+  add("optimizer", text_value("NAME"),
+      fmt::format("{}. {}", fmt::join(names_of(methods), ", "), usual)
           .c_str());
-  add("step", text("STEP"),
+  add("step", text_value("STEP"),
       fmt::format("a number, or a search: {}", fmt::join(names_of(searches), ", ")).c_str());
-  add("momentum", number("X"), "from 0 up to 1; for Adam, beta1");
-  add("loss", text("NAME"),
-      fmt::format("for residuals with outliers: {}", fmt::join(names_of(losses), ", ")).c_str());
-  add("loss-scale", number("X"), "the size from which a residual is an outlier; 1");
+  add("momentum", number_value("X"), "from 0 up to 1; for Adam, beta1");
+  add("loss", text_value("NAME"),
+      fmt::format("for residuals with outliers: {}; for svm: hinge, squared-hinge", fmt::join(names_of(losses), ", ")).c_str());
+  add("loss-scale", number_value("X"), "the size from which a residual is an outlier; 1");
   add("lower", point_value(), "lower bounds, as in x=0,v=[0,1], or one number for all");
   add("upper", point_value(), "upper bounds");
-  add("l1", number("X"), "add X |x| for each element");
-  add("l2", number("X"), "add X x^2/2 for each element");
-  add("tolerance", number("X"), "how near a minimum must be, relative to x; 1e-8");
-  add("max-iterations", number("N"), "10000 by default");
-  add("max-evaluations", number("N"), "no limit by default");
-  add("max-seconds", number("X"), "no limit by default");
-  add("checkpoint", text("FILE"), "save the run there, and resume it if the file exists");
+  add("tolerance", number_value("X"), "how near a minimum must be, relative to x; 1e-8");
+  add("max-iterations", number_value("N"), "10000 by default");
+  add("max-evaluations", number_value("N"), "no limit by default");
+  add("max-seconds", number_value("X"), "no limit by default");
+  add("checkpoint", text_value("FILE"), "save the run there, and resume it if the file exists");
 }
 
-std::optional<sb::Method> read_method(const po::variables_map& given, const std::string& usual) {
+std::optional<sb::ChosenMethod> read_method(const po::variables_map& given, const std::string& usual) {
   const auto make =
       choose(methods, "optimizer",
              given.contains("optimizer") ? given["optimizer"].as<std::string>() : usual);
@@ -229,8 +162,6 @@ sb::Options read_run_options(const po::variables_map& given) {
   read_count(given, "max-evaluations", options.max_evaluations);
   read_number(given, "max-seconds", options.max_seconds);
   read_number(given, "tolerance", options.tolerance);
-  read_number(given, "l1", options.penalty.l1);
-  read_number(given, "l2", options.penalty.l2);
   if (given.contains("checkpoint")) {
     options.checkpoint.path = given["checkpoint"].as<std::string>();
   }

@@ -3,17 +3,17 @@
 
 #include <functional>
 #include <optional>
-#include <switchback/optim/method.hpp>
-#include <switchback/optim/options.hpp>
+#include <switchback/models/fit.hpp>
 
 #include "command.hpp"
 
 namespace cli {
 
-void add_optimizer_options(po::options_description_easy_init add);
+/// `usual` says which optimizer runs by default.
+void add_optimizer_options(po::options_description_easy_init add, std::string_view usual);
 
 /// The method that is asked for, or else the `usual` one. Nothing stands for Levenberg-Marquardt.
-std::optional<switchback::Method> read_method(const po::variables_map& given,
+std::optional<switchback::ChosenMethod> read_method(const po::variables_map& given,
                                               const std::string& usual);
 
 /// Of squared residuals. It is empty for plain squares.

@@ -24,18 +24,23 @@ void note_interruption(int signal) {
 }  // namespace
 
 sb::Callback watch_run() {
-  std::signal(SIGINT, note_interruption);
   return [bar = sb::ProgressBar(), is_terminal = isatty(STDERR_FILENO) != 0,
           start = Clock::now()](const sb::Progress& progress) mutable {
     if (is_terminal && Clock::now() - start > quiet_time) {
       bar(progress);
     }
-    return was_interrupted() ? sb::Next::stop : sb::Next::proceed;
+    return interrupted != 0 ? sb::Next::stop : sb::Next::proceed;
   };
 }
 
-bool was_interrupted() {
-  return interrupted != 0;
+void catch_interruptions() {
+  std::signal(SIGINT, note_interruption);
+}
+
+void explain_interruption(sb::Summary& run) {
+  if (interrupted != 0 && run.status == sb::Status::stopped) {
+    run.reason = "Ctrl-C ended the run";
+  }
 }
 
 }  // namespace cli

@@ -3,25 +3,23 @@
 
 namespace switchback {
 
-template Tensor::Tensor(detail::Doubles&&);
-template Tensor::Tensor(detail::Doubles&);
-template Tensor::Tensor(const detail::Doubles&);
+using detail::Doubles;
 
-namespace detail {
+template Tensor::Tensor(Doubles&&);
+template Tensor::Tensor(Doubles&);
+template Tensor::Tensor(const Doubles&);
 
-void copy_elements(const Tensor& tensor, double* destination) {
+void detail::copy_elements(const Tensor& tensor, double* destination) {
   copy_elements<double>(tensor, destination);
 }
 
-void copy_elements(const Tensor& tensor, float* destination) {
+void detail::copy_elements(const Tensor& tensor, float* destination) {
   copy_elements<float>(tensor, destination);
 }
 
-template struct OneBlock<Doubles>;
-template Doubles array_like(const Doubles&, const Tensor&);
-template Params named_blocks(const Doubles&);
-template Params named_blocks(const Params&);
-
-}  // namespace detail
+template struct detail::OneBlock<Doubles>;
+template Doubles detail::array_like(const Doubles&, const Tensor&);
+template Params detail::named_blocks(const Doubles&);
+template Params detail::named_blocks(const Params&);
 
 }  // namespace switchback

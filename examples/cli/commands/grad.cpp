@@ -4,11 +4,11 @@
 #include <cmath>
 #include <optional>
 #include <switchback/autodiff.hpp>
+#include <switchback/text/text_table.hpp>
 
 #include "command.hpp"
 #include "input.hpp"
 #include "json.hpp"
-#include "table.hpp"
 
 namespace cli {
 namespace {
@@ -24,7 +24,7 @@ struct Derivatives {
 };
 
 void require_small_hessian(const sb::Params& point) {
-  const std::size_t size = elements(point).size();
+  const std::size_t size = elements_of(point).size();
   if (size > max_hessian_size) {
     throw sb::Error(fmt::format(
         "--hessian takes a point of at most {} numbers, not {}. Write constants in the formula, "
@@ -52,25 +52,25 @@ void print_json(const Derivatives& found) {
 
 void print_hessian(const sb::Tensor& hessian, const std::vector<std::string>& names) {
   const sb::Tensor columns = transpose(hessian);
-  Table table("hessian", names);
+  sb::TextTable table("hessian", names);
   for (std::size_t i = 0; i < names.size(); ++i) {
     table.add_column(names[i], columns.elements<double>().subspan(i * names.size(), names.size()));
   }
   fmt::print("\n");
-  table.print();
+  fmt::print("{}", table.text());
 }
 
 void print_tables(const sb::Params& point, const Derivatives& found) {
-  fmt::print("value   {}\n", text_of(found.value));
+  fmt::print("value   {}\n", sb::text_of(found.value));
   const std::vector<std::string> names = element_names(point);
   if (names.empty()) {
     return;
   }
-  Table table("name", names);
-  table.add_column("at", elements(point));
-  table.add_column("gradient", elements(found.gradient));
+  sb::TextTable table("name", names);
+  table.add_column("at", elements_of(point));
+  table.add_column("gradient", elements_of(found.gradient));
   fmt::print("\n");
-  table.print();
+  fmt::print("{}", table.text());
   if (found.hessian) {
     print_hessian(*found.hessian, names);
   }
@@ -79,7 +79,7 @@ void print_tables(const sb::Params& point, const Derivatives& found) {
 void print_first_non_finite(const sb::Formula& formula, const sb::Params& point,
                             const Derivatives& found) {
   const auto is_finite = [](double number) { return std::isfinite(number); };
-  if (is_finite(found.value) && std::ranges::all_of(elements(found.gradient), is_finite)) {
+  if (is_finite(found.value) && std::ranges::all_of(elements_of(found.gradient), is_finite)) {
     return;
   }
   if (const auto origin = sb::find_non_finite(formula, point)) {

@@ -1,15 +1,14 @@
 #include <fmt/format.h>
 
 #include <boost/program_options/value_semantic.hpp>
-#include <filesystem>
 #include <optional>
 #include <switchback/optim.hpp>
+#include <switchback/text/text_table.hpp>
 
 #include "command.hpp"
 #include "input.hpp"
 #include "json.hpp"
 #include "optimizer.hpp"
-#include "table.hpp"
 #include "watch.hpp"
 
 namespace cli {
@@ -26,13 +25,6 @@ double number_or_zero(const po::variables_map& given, const std::string& name) {
 }
 
 /// What the arguments ask for.
-void require_folder_of(const std::filesystem::path& history) {
-  if (history.has_parent_path() && !std::filesystem::is_directory(history.parent_path())) {
-    throw po::error(fmt::format("--history: there is no folder {}. Make it, or give another path.",
-                                history.parent_path().string()));
-  }
-}
-
 struct Job {
   explicit Job(const po::variables_map& given)
       : formula(read_formula(given, "FORMULA")),
@@ -43,6 +35,8 @@ struct Job {
         options(read_run_options(given)),
         goal(given.contains("maximize") ? sb::Goal::maximum : sb::Goal::minimum) {
     options.history = given.contains("history");
+    read_number(given, "l1", options.penalty.l1);
+    read_number(given, "l2", options.penalty.l2);
     if (method && (solves || loss)) {
       throw po::error("--solve and --loss work with --optimizer lm alone.");
     }
@@ -52,14 +46,12 @@ struct Job {
     if (solves && loss) {
       throw po::error("--solve takes no --loss. Leave one out.");
     }
-    if (options.history) {
-      require_folder_of(given["history"].as<std::string>());
-    }
+    require_folder(given, "history");
   }
 
   [[nodiscard]] Result run() const {
     if (method) {
-      return sb::Optimizer(formula, start, *method, options, goal).finish();
+      return sb::Optimizer(formula, start, method->method, options, goal).finish();
     }
     // NOLINTNEXTLINE(cppcoreguidelines-slicing): the command does not print the residuals
     return solves ? sb::solve(formula, start, options)
@@ -77,7 +69,7 @@ struct Job {
   sb::Formula formula;
   sb::Params start;
   bool solves;
-  std::optional<sb::Method> method;  ///< none for least squares
+  std::optional<sb::ChosenMethod> method;  ///< none for least squares
   Loss loss;
   sb::Options options;
   sb::Goal goal;
@@ -86,7 +78,7 @@ struct Job {
 /// Of the objective that was minimized, penalties included.
 std::optional<sb::Classification> classify(const Job& job, const Result& found,
                                            const po::variables_map& given) {
-  if (job.solves || elements(found.x).size() > most_classified ||
+  if (job.solves || elements_of(found.x).size() > most_classified ||
       found.status == sb::Status::non_finite_start) {
     return std::nullopt;
   }
@@ -129,7 +121,7 @@ void print_tables(const Result& found, const std::optional<sb::Classification>& 
     fmt::print("{:<13} {}\n", label, text);
   };
   fmt::print("{}: {}\n\n", found.status, found.reason);
-  print_row("value", text_of(found.value));
+  print_row("value", sb::text_of(found.value));
   print_row("iterations", found.iterations);
   print_row("evaluations", found.evaluations);
   if (point) {
@@ -141,11 +133,11 @@ void print_tables(const Result& found, const std::optional<sb::Classification>& 
                           in_words(to_string(point->definiteness)), point->condition_number));
   }
   if (const std::vector<std::string> names = element_names(found.x); !names.empty()) {
-    Table table("name", names);
-    table.add_column("at", elements(found.x));
-    table.add_column("gradient", elements(found.gradient));
+    sb::TextTable table("name", names);
+    table.add_column("at", elements_of(found.x));
+    table.add_column("gradient", elements_of(found.gradient));
     fmt::print("\n");
-    table.print();
+    fmt::print("{}", table.text());
   }
 }
 
@@ -153,16 +145,17 @@ void add_options(po::options_description_easy_init add) {
   add("start", point_value(), "a value for each name, as in x=1,v=[1,2]");
   add("maximize", "look for a maximum");
   add("solve", "look for a point where each element of the formula is 0");
-  add_optimizer_options(add);
+  add_optimizer_options(add, "By default lbfgs. For lm, Levenberg-Marquardt, the formula gives residuals, whose squares are summed");
+  add("l1", number_value("X"), "add X |x| for each element");
+  add("l2", number_value("X"), "add X x^2/2 for each element");
   add("history", po::value<std::string>()->value_name("FILE"), "write each step there, as CSV");
 }
 
 Exit run(const po::variables_map& given) {
   const Job job(given);
+  catch_interruptions();
   Result found = job.run();
-  if (was_interrupted() && found.status == sb::Status::stopped) {
-    found.reason = "Ctrl-C ended the run";
-  }
+  explain_interruption(found);
   const auto point = classify(job, found, given);
   (given.contains("json") ? print_json : print_tables)(found, point);
   if (job.options.history) {  // last, so that a bad path does not lose the result

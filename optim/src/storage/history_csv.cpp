@@ -1,30 +1,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cctype>
 #include <switchback/error.hpp>
+#include <switchback/optim/csv_cell.hpp>
 #include <switchback/optim/history_csv.hpp>
 #include <switchback/tape/flat.hpp>
 
 namespace switchback::detail {
-
-namespace {
-
-/// A spreadsheet may take any other cell for a formula, a number or a date.
-bool starts_like_a_word(std::string_view text) {
-  const auto first = static_cast<unsigned char>(text.empty() ? 'a' : text[0]);
-  return first >= 0x80 || first == '_' || std::isalpha(first) != 0;
-}
-
-std::string text_cell(std::string_view text) {
-  std::string cell = starts_like_a_word(text) ? "" : "'";
-  for (const char character : text) {
-    cell.append(character == '"' ? 2 : 1, character);
-  }
-  return cell.find_first_of("\",;\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
-}
-
-}  // namespace
 
 std::string history_csv(const std::vector<Snapshot<Params>>& history) {
   if (history.empty()) {

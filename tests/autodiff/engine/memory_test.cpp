@@ -4,12 +4,12 @@ using namespace support;
 
 namespace {
 
-/// The memory that the plan for this gradient needs besides its inputs and outputs, on one thread.
+/// The memory that a plan for this gradient needs besides its inputs and outputs, on one thread.
 template <class Objective>
-std::size_t workspace_bytes(const Objective& objective, const Tensor& x) {
+std::size_t workspace_bytes(const Objective& objective, const Tensor& x, std::size_t plans = 1) {
   sb::clear_plan_cache();
   static_cast<void>(sb::value_and_grad(objective, x));
-  BOOST_TEST_REQUIRE(sb::plan_cache_counters().plans == 1);
+  BOOST_TEST_REQUIRE(sb::plan_cache_counters().plans == plans);
   return sb::plan_cache_counters().largest_workspace;
 }
 
@@ -38,7 +38,7 @@ BOOST_AUTO_TEST_CASE(a_sum_over_pairs_needs_no_array_of_pairs) {
 }
 
 BOOST_AUTO_TEST_CASE(reading_each_element_needs_no_adjoint_for_each) {
-  constexpr std::size_t size = 1500;  // a much longer recording would be cut into several plans
+  constexpr std::size_t size = 1500;
   using Read = Tensor (*)(const Tensor&, std::size_t);
   const std::array<Read, 4> reads{
       [](const Tensor& x, std::size_t i) { return x[i / size][i % size]; },
@@ -53,7 +53,8 @@ BOOST_AUTO_TEST_CASE(reading_each_element_needs_no_adjoint_for_each) {
     return total;
   };
   const Tensor ones = Array(xt::ones<double>({std::size_t{2}, size}));
-  BOOST_TEST(workspace_bytes(objective, ones) < 1000 * size);
+  constexpr std::size_t first_middle_and_last = 3;
+  BOOST_TEST(workspace_bytes(objective, ones, first_middle_and_last) < 1000 * size);
   BOOST_TEST(same(reshape(sb::grad(objective, ones), -1), xt::arange<double>(2 * size)));
 }
 

@@ -6,25 +6,27 @@
 #include <switchback/tape/params.hpp>
 #include <vector>
 
-namespace cli {
+namespace switchback {
 
 /// To 10 significant digits.
 std::string text_of(double number);
 
 /// What a formula calls each element of `params`: x, v[0], m[0,1].
-std::vector<std::string> element_names(const switchback::Params& params);
+std::vector<std::string> element_names(const Params& params);
 /// The elements, in the same order.
-std::vector<double> elements(const switchback::Params& params);
+std::vector<double> elements_of(const Params& params);
 
 /// Named rows, and columns of numbers whose decimal points line up.
-class Table {
+class TextTable {
  public:
-  Table(std::string heading, std::vector<std::string> row_names);
+  TextTable(std::string heading, std::vector<std::string> row_names);
 
   /// Takes one number for each row.
   void add_column(std::string heading, std::span<const double> numbers);
+  /// The same for numbers that are text already.
+  void add_column(std::string heading, std::vector<std::string> numbers);
 
-  void print() const;
+  [[nodiscard]] std::string text() const;
 
  private:
   void add_cells(std::string heading, std::vector<std::string> cells);
@@ -32,4 +34,4 @@ class Table {
   std::vector<std::string> lines_;
 };
 
-}  // namespace cli
+}  // namespace switchback
