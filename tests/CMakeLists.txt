@@ -55,6 +55,8 @@ target_link_libraries(test_autodiff_check PRIVATE Eigen3::Eigen)
 target_link_libraries(test_autodiff_tape PRIVATE Eigen3::Eigen)
 target_compile_definitions(test_optim_driver PRIVATE
   VERSION_1_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/optim/driver/version_1")
+target_compile_definitions(test_models_models PRIVATE
+  VERSION_1_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models/models/version_1")
 target_compile_definitions(test_models_formula PRIVATE
   FORMULA_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models/formula")
 

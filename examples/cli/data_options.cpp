@@ -19,7 +19,8 @@ std::optional<char> read_character(const po::variables_map& given, const std::st
     return ' ';
   }
   if (typed.size() != 1) {
-    throw po::error(fmt::format("--{} is '{}', but must be one character, tab or space.", name, typed));
+    throw po::error(
+        fmt::format("--{} is '{}', but must be one character, tab or space.", name, typed));
   }
   return typed[0];
 }

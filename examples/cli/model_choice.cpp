@@ -35,8 +35,9 @@ std::string target_in(const sb::Table& table, Given given) {
       return usual;
     }
   }
-  throw po::error(fmt::format("--target is missing. Give the name or the position of one of the {} columns, such as '{}'.",
-                              table.columns().size(), table.columns().back().name));
+  throw po::error(fmt::format(
+      "--target is missing. Give the name or the position of one of the {} columns, such as '{}'.",
+      table.columns().size(), table.columns().back().name));
 }
 
 sb::Variables variables_in(Given given) {
@@ -54,7 +55,9 @@ ChosenModel chosen(Kind kind, Given given, const std::string& usual_optimizer = 
     variables.target = target_in(table, given);
     return sb::Dataset(table, variables);
   };
-  return {select, [kind](const auto& data, const auto& options) { return fit(kind, data, options); }, usual_optimizer};
+  return {select,
+          [kind](const auto& data, const auto& options) { return fit(kind, data, options); },
+          usual_optimizer};
 }
 
 ChosenModel svm(Given given) {
@@ -79,7 +82,8 @@ ChosenModel mlp(Given given) {
   using Task = sb::MLP::Task;
   constexpr auto activations = std::to_array<Choice<Activation>>(
       {{"relu", Activation::relu}, {"tanh", Activation::tanh}, {"sigmoid", Activation::sigmoid}});
-  constexpr auto tasks = std::to_array<Choice<Task>>({{"classification", Task::classification}, {"regression", Task::regression}});
+  constexpr auto tasks = std::to_array<Choice<Task>>(
+      {{"classification", Task::classification}, {"regression", Task::regression}});
   sb::MLP kind;
   read_choice(given, "activation", activations, kind.activation);
   read_choice(given, "task", tasks, kind.task);
@@ -89,7 +93,8 @@ ChosenModel mlp(Given given) {
   for (const std::string& typed : read_list(given, "hidden")) {
     double units = 0;
     if (!boost::conversion::try_lexical_convert(typed, units)) {
-      throw po::error(fmt::format("--hidden has '{}'. Give the layers' sizes, as in 64,32.", typed));
+      throw po::error(
+          fmt::format("--hidden has '{}'. Give the layers' sizes, as in 64,32.", typed));
     }
     kind.hidden.push_back(as_count(units, "hidden"));
   }
@@ -102,8 +107,9 @@ ChosenModel distribution(Given given) {
   ChosenModel model = chosen(kind, given);
   const bool is_joint = plain_name(kind.name) == "multinormal";
   if (given.contains(is_joint ? "target" : "features")) {
-    throw po::error(is_joint ? "multi-normal fits the --features, and takes no --target."
-                             : "this distribution fits the --target alone, and takes no --features.");
+    throw po::error(is_joint
+                        ? "multi-normal fits the --features, and takes no --target."
+                        : "this distribution fits the --target alone, and takes no --features.");
   }
   model.select = [&given, is_joint](const sb::Table& table) {
     sb::Variables variables = variables_in(given);
@@ -119,7 +125,9 @@ ChosenModel distribution(Given given) {
 ChosenModel formula(Given given) {
   const sb::Curve curve(text_of(given, "formula"), read_point(given, "start"), read_loss(given));
   ChosenModel model = chosen(curve, given, "lm");
-  model.select = [curve, &given](const sb::Table& table) { return curve.data(table, text_of(given, "weights")); };
+  model.select = [curve, &given](const sb::Table& table) {
+    return curve.data(table, text_of(given, "weights"));
+  };
   return model;
 }
 
@@ -151,15 +159,16 @@ void refuse_strays(Given given, const std::string& model) {
     const char* option;
     std::vector<std::string_view> models;
   };
-  const std::vector<Owner> owners{{"start", {"formula"}},       {"loss-scale", {"formula"}},
-                                  {"lower", {"formula"}},       {"upper", {"formula"}},
-                                  {"loss", {"formula", "svm"}}, {"distribution", {"naive-bayes"}},
+  const std::vector<Owner> owners{{"start", {"formula"}},         {"loss-scale", {"formula"}},
+                                  {"lower", {"formula"}},         {"upper", {"formula"}},
+                                  {"loss", {"formula", "svm"}},   {"distribution", {"naive-bayes"}},
                                   {"smoothing", {"naive-bayes"}}, {"hidden", {"mlp"}},
-                                  {"activation", {"mlp"}},      {"task", {"mlp"}},
+                                  {"activation", {"mlp"}},        {"task", {"mlp"}},
                                   {"trials", {"binomial"}}};
   for (const auto& [option, names] : owners) {
     if (given.contains(option) && !std::ranges::contains(names, plain_name(model), plain_name)) {
-      throw po::error(fmt::format("--{} is for {}, not for {}. Leave it out.", option, fmt::join(names, " and "), model));
+      throw po::error(fmt::format("--{} is for {}, not for {}. Leave it out.", option,
+                                  fmt::join(names, " and "), model));
     }
   }
   if (model == "formula" && (given.contains("target") || given.contains("features"))) {

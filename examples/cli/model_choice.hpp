@@ -10,7 +10,8 @@ namespace cli {
 
 struct ChosenModel {
   std::function<switchback::Dataset(const switchback::Table&)> select;
-  std::function<switchback::ModelFit(const switchback::Dataset&, const switchback::FitOptions&)> fit;
+  std::function<switchback::ModelFit(const switchback::Dataset&, const switchback::FitOptions&)>
+      fit;
   std::string usual_optimizer = "lbfgs";  ///< what --step alone applies to
 };
 

@@ -113,13 +113,14 @@ sb::PerElement read_bound(const po::variables_map& given, const std::string& nam
 
 void add_optimizer_options(po::options_description_easy_init add, std::string_view usual) {
   add("optimizer", text_value("NAME"),
-      fmt::format("{}. {}", fmt::join(names_of(methods), ", "), usual)
-          .c_str());
+      fmt::format("{}. {}", fmt::join(names_of(methods), ", "), usual).c_str());
   add("step", text_value("STEP"),
       fmt::format("a number, or a search: {}", fmt::join(names_of(searches), ", ")).c_str());
   add("momentum", number_value("X"), "from 0 up to 1; for Adam, beta1");
   add("loss", text_value("NAME"),
-      fmt::format("for residuals with outliers: {}; for svm: hinge, squared-hinge", fmt::join(names_of(losses), ", ")).c_str());
+      fmt::format("for residuals with outliers: {}; for svm: hinge, squared-hinge",
+                  fmt::join(names_of(losses), ", "))
+          .c_str());
   add("loss-scale", number_value("X"), "the size from which a residual is an outlier; 1");
   add("lower", point_value(), "lower bounds, as in x=0,v=[0,1], or one number for all");
   add("upper", point_value(), "upper bounds");
@@ -130,7 +131,8 @@ void add_optimizer_options(po::options_description_easy_init add, std::string_vi
   add("checkpoint", text_value("FILE"), "save the run there, and resume it if the file exists");
 }
 
-std::optional<sb::ChosenMethod> read_method(const po::variables_map& given, const std::string& usual) {
+std::optional<sb::ChosenMethod> read_method(const po::variables_map& given,
+                                            const std::string& usual) {
   const auto make =
       choose(methods, "optimizer",
              given.contains("optimizer") ? given["optimizer"].as<std::string>() : usual);

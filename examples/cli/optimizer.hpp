@@ -14,7 +14,7 @@ void add_optimizer_options(po::options_description_easy_init add, std::string_vi
 
 /// The method that is asked for, or else the `usual` one. Nothing stands for Levenberg-Marquardt.
 std::optional<switchback::ChosenMethod> read_method(const po::variables_map& given,
-                                              const std::string& usual);
+                                                    const std::string& usual);
 
 /// Of squared residuals. It is empty for plain squares.
 using Loss = std::function<switchback::Tensor(const switchback::Tensor&)>;

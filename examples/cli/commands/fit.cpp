@@ -22,9 +22,13 @@ struct Report {
 };
 
 sb::FitOptions read_fit_options(const po::variables_map& given, const ChosenModel& model) {
-  const auto errors = std::to_array<Choice<std::optional<sb::Errors>>>(
-      {{"hessian", sb::Errors::hessian}, {"sandwich", sb::Errors::sandwich}, {"scores", sb::Errors::scores}, {"none", std::nullopt}});
-  sb::FitOptions options{.standardize = !given.contains("no-standardize"), .run = read_run_options(given)};
+  const auto errors =
+      std::to_array<Choice<std::optional<sb::Errors>>>({{"hessian", sb::Errors::hessian},
+                                                        {"sandwich", sb::Errors::sandwich},
+                                                        {"scores", sb::Errors::scores},
+                                                        {"none", std::nullopt}});
+  sb::FitOptions options{.standardize = !given.contains("no-standardize"),
+                         .run = read_run_options(given)};
   read_number(given, "l1", options.l1);
   read_number(given, "l2", options.l2);
   read_number(given, "level", options.level);
@@ -155,8 +159,10 @@ void add_options(po::options_description_easy_init add) {
 
 Exit run(const po::variables_map& given) {
   require_folder(given, "save");
-  if (std::error_code absent; given.contains("save") &&
-      std::filesystem::equivalent(given["save"].as<std::string>(), given["DATA"].as<std::string>(), absent)) {
+  if (std::error_code absent;
+      given.contains("save") &&
+      std::filesystem::equivalent(given["save"].as<std::string>(), given["DATA"].as<std::string>(),
+                                  absent)) {
     throw po::error("--save would write over the data. Give another path.");
   }
   const Report report = fit_and_measure(given);

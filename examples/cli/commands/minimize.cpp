@@ -145,7 +145,9 @@ void add_options(po::options_description_easy_init add) {
   add("start", point_value(), "a value for each name, as in x=1,v=[1,2]");
   add("maximize", "look for a maximum");
   add("solve", "look for a point where each element of the formula is 0");
-  add_optimizer_options(add, "By default lbfgs. For lm, Levenberg-Marquardt, the formula gives residuals, whose squares are summed");
+  add_optimizer_options(add,
+                        "By default lbfgs. For lm, Levenberg-Marquardt, the formula gives "
+                        "residuals, whose squares are summed");
   add("l1", number_value("X"), "add X |x| for each element");
   add("l2", number_value("X"), "add X x^2/2 for each element");
   add("history", po::value<std::string>()->value_name("FILE"), "write each step there, as CSV");

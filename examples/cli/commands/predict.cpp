@@ -16,7 +16,8 @@ void print_json(const sb::Model& model, const sb::Predictions& found) {
   const auto json_of_value = [&](double value) {
     return has_labels && !std::isnan(value) ? Json(model.label(value)) : json_of(value);
   };
-  Json object{{"predictions", Json::array()}, {"rows", found.values.size()}, {"notes", found.notes}};
+  Json object{
+      {"predictions", Json::array()}, {"rows", found.values.size()}, {"notes", found.notes}};
   for (const double value : found.values.elements<double>()) {
     object["predictions"].push_back(json_of_value(value));
   }
@@ -41,7 +42,8 @@ void print_notes(std::span<const std::string> notes) {
 
 Exit run(const po::variables_map& given) {
   const sb::Model model = sb::Model::load(given["MODEL"].as<std::string>());
-  const sb::Table table = model.read_table(given["DATA"].as<std::string>(), read_data_options(given));
+  const sb::Table table =
+      model.read_table(given["DATA"].as<std::string>(), read_data_options(given));
   sb::Predictions found = model.predict(table);
   found.notes.insert_range(found.notes.begin(), table.source().notes);
   if (given.contains("json")) {

@@ -43,6 +43,27 @@ void drop_weightless_rows(Dataset& data) {
       fmt::format("Left out: {} of weight 0.", text::counted(before - data.rows(), "row")));
 }
 
+/// A slip of the pen makes such a category.
+void note_lone_categories(const Column& column, const Tensor& codes,
+                          std::vector<std::string>& notes) {
+  constexpr std::size_t enough_rows = 20;
+  if (!column.is_text() || codes.size() < enough_rows) {
+    return;
+  }
+  const Tensor counts =
+      scatter_add(zeros({column.categories.size()}), cast<std::int64_t>(codes), 1);
+  std::vector<std::string> lone;
+  for (std::size_t k = 0; k < counts.size(); ++k) {
+    if (counts.elements<double>()[k] == 1) {
+      lone.push_back(column.categories[k]);
+    }
+  }
+  if (!lone.empty()) {
+    notes.push_back(fmt::format("Just one row has {} in the column {}. Check the spelling.",
+                                text::quoted_list(lone), text::quoted(column.name)));
+  }
+}
+
 Tensor sorted_indices(std::span<std::int64_t> indices) {
   std::ranges::sort(indices);
   return Tensor::generate<std::int64_t>({indices.size()},
@@ -87,6 +108,10 @@ Dataset::Dataset(const Table& table, const Variables& variables) : notes(table.s
   if (Column column; roles.weights) {
     weights = vector_of(*roles.weights, column);
   }
+  for (std::size_t j = 0; j < schema.features.size(); ++j) {
+    note_lone_categories(schema.features[j], view(X, xt::all(), j), notes);
+  }
+  note_lone_categories(schema.target, y, notes);
   if (std::ranges::none_of(table.columns(), &Column::has_name)) {
     schema.unnamed_width = table.columns().size();
   }

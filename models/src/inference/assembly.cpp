@@ -142,7 +142,8 @@ void set_from_squares(Inference& inference, const SquaresFit& fit) {
 
 void allow_for_weights(Inference& inference, const std::optional<Tensor>& weights) {
   if (weights) {
-    set_likelihood(inference, inference.log_likelihood + sum(log(*weights)).item() / 2, inference.free_parameters, inference.observations);
+    set_likelihood(inference, inference.log_likelihood + sum(log(*weights)).item() / 2,
+                   inference.free_parameters, inference.observations);
   }
 }
 

@@ -52,8 +52,12 @@ Whitening whiten_columns(const GramFunction& gram) {
   const Tensor rough = vectors / sqrt(maximum(values, rounding * maximum(amax(values), 1)));
   const Tensor first = rough / expand_dims(units, 1);
   const Whitening second = whiten(gram(first), 1e-8);
-  const Tensor flat = matmul(rough, second.flat);
-  return {matmul(first, second.basis), flat / norm(flat, 0), units, values[0].item()};
+  const Tensor spanning = matmul(rough, second.flat);
+  const Tensor flat = matmul(spanning, whiten_balanced(gram_of(spanning), 0).basis);
+  // With no part along the flat directions, the basis leads to the shortest of equal solutions.
+  const Tensor basis = matmul(rough, second.basis);
+  const Tensor shortest = basis - matmul(flat, matmul(transpose(flat), basis));
+  return {shortest / expand_dims(units, 1), flat, units, values[0].item()};
 }
 
 Tensor gram_of(const Tensor& A, const std::optional<Tensor>& basis) {

@@ -31,7 +31,8 @@ Tensor positions_among(const Tensor& values, std::span<const double> levels) {
 }
 
 Tensor vector_of(std::span<const double> values) {
-  return Tensor::generate<double>({values.size()}, [&](auto all) { std::ranges::copy(values, all.begin()); });
+  return Tensor::generate<double>({values.size()},
+                                  [&](auto all) { std::ranges::copy(values, all.begin()); });
 }
 
 Tensor Classes::signs() const {
@@ -39,22 +40,27 @@ Tensor Classes::signs() const {
 }
 
 bool looks_like_classes(const Dataset& data) {
-  return data.schema.target.is_text() ||
-         (static_cast<bool>(all(data.y == floor(data.y))) && distinct_values(data.y).size() <= few_classes);
+  return data.schema.target.is_text() || (static_cast<bool>(all(data.y == floor(data.y))) &&
+                                          distinct_values(data.y).size() <= few_classes);
 }
 
 Classes classes_of(const Dataset& data, std::string_view model) {
   std::vector<double> values = distinct_values(data.y);
   const std::string name = text::quoted(data.schema.target.name);
   if (values.size() < 2) {
-    throw Error(fmt::format("{} needs two classes or more, but {} is the same in all the rows that are used. Choose another target.",
-                            model, name));
+    throw Error(
+        fmt::format("{} needs two classes or more, but {} is the same in all the rows that are "
+                    "used. Choose another target.",
+                    model, name));
   }
   const bool are_whole = static_cast<bool>(all(data.y == floor(data.y)));
-  const bool are_few = values.size() <= few_classes || (are_whole && 2 * values.size() <= data.rows());
+  const bool are_few =
+      values.size() <= few_classes || (are_whole && 2 * values.size() <= data.rows());
   if (values.size() > max_categories || (!are_few && !data.schema.target.is_text())) {
-    throw Error(fmt::format("{} tells classes apart, but {} has {} different numbers. To predict a number, use linear, poisson or mlp.",
-                            model, name, values.size()));
+    throw Error(
+        fmt::format("{} tells classes apart, but {} has {} different numbers. To predict a number, "
+                    "use linear, poisson or mlp.",
+                    model, name, values.size()));
   }
   const Tensor indicators = cast<double>(expand_dims(data.y, 1) == vector_of(values));
   return {std::move(values), indicators};
@@ -62,9 +68,10 @@ Classes classes_of(const Dataset& data, std::string_view model) {
 
 void require_numeric_target(const Dataset& data, std::string_view model) {
   if (data.schema.target.is_text()) {
-    throw Error(fmt::format("{} needs numbers, but {} holds text such as {}. For classes, use logistic or softmax.",
-                            model, text::quoted(data.schema.target.name),
-                            text::quoted(data.schema.target.categories[0])));
+    throw Error(fmt::format(
+        "{} needs numbers, but {} holds text such as {}. For classes, use logistic or softmax.",
+        model, text::quoted(data.schema.target.name),
+        text::quoted(data.schema.target.categories[0])));
   }
 }
 

@@ -76,7 +76,8 @@ Design::Design(const Dataset& data, Scaling scaling)
     return;
   }
   centre_ = centre_left_ = computed(matmul(shares_, X_) / rows());
-  const Tensor deviations = norm(expand_dims(sqrt(shares_), 1) * (X_ - centre_), 0) / std::sqrt(rows());
+  const Tensor deviations =
+      norm(expand_dims(sqrt(shares_), 1) * (X_ - centre_), 0) / std::sqrt(rows());
   constexpr double rounding_of_mean = 1e-13;
   inverse_scale_ = computed(where(deviations > rounding_of_mean * abs(centre_), 1 / deviations, 0));
   constexpr double harmless_offset = 30;
@@ -92,7 +93,8 @@ Tensor Design::computed(Tensor tensor) {
 }
 
 Tensor Design::mean_of(const Tensor& terms, const std::optional<Tensor>& some) const {
-  return is_weighted_ ? mean(terms * cast(some ? shares_[*some] : shares_, terms.dtype())) : mean(terms);
+  return is_weighted_ ? mean(terms * cast(some ? shares_[*some] : shares_, terms.dtype()))
+                      : mean(terms);
 }
 
 Tensor Design::standardized(std::size_t first, std::size_t end, std::size_t step) const {

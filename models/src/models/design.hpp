@@ -17,7 +17,8 @@ struct Coefficients {
   Tensor intercept;
 };
 
-/// Standardized features Z = (X - centre) * inverse_scale, which are formed only where they are used.
+/// Standardized features Z = (X - centre) * inverse_scale, which are formed only where they are
+/// used.
 class Design {
  public:
   enum class Scaling : std::uint8_t {
@@ -43,7 +44,8 @@ class Design {
   [[nodiscard]] Tensor standardized(std::size_t first, std::size_t end, std::size_t step = 1) const;
 
   /// Z weights + intercept, for all the rows or for some.
-  [[nodiscard]] Tensor scores(const Coefficients& of_z, const std::optional<Tensor>& some = {}) const;
+  [[nodiscard]] Tensor scores(const Coefficients& of_z,
+                              const std::optional<Tensor>& some = {}) const;
 
   /// Those that give the same scores from the raw features.
   [[nodiscard]] Coefficients on_data_scale(const Coefficients& of_z) const;

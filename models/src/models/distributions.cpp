@@ -91,45 +91,67 @@ const auto families = std::to_array<Family>({
      [](Y y, P p) { return beta_lpdf(y, p["alpha"], p["beta"]); },
      [](S s) {
        const double size = s.mean() * (1 - s.mean()) / s.variance() - 1;
-       return Params{{"alpha", s.mean() * size, positive}, {"beta", (1 - s.mean()) * size, positive}};
+       return Params{{"alpha", s.mean() * size, positive},
+                     {"beta", (1 - s.mean()) * size, positive}};
      }},
     {"binomial", "a count up to the number of trials, which must be given",
-     [](S s) { return are_counts(s) && s.y <= s.trials && Tensor(s.trials >= 1 && s.trials == std::floor(s.trials)); },
+     [](S s) {
+       return are_counts(s) && s.y <= s.trials &&
+              Tensor(s.trials >= 1 && s.trials == std::floor(s.trials));
+     },
      [](Y y, P p) { return binomial_lpmf(y, detach(p["trials"]), p["p"]); },
-     [](S s) { return Params{{"p", inside(s.mean() / s.trials), interval(0, 1)}, {"trials", s.trials, fixed}}; }, false},
-    {"categorical", "text, or a count below 1000", [](S s) { return are_counts(s) && s.y < max_categories; },
+     [](S s) {
+       return Params{{"p", inside(s.mean() / s.trials), interval(0, 1)},
+                     {"trials", s.trials, fixed}};
+     },
+     false},
+    {"categorical", "text, or a count below 1000",
+     [](S s) { return are_counts(s) && s.y < max_categories; },
      [](Y y, P p) { return categorical_lpmf(y, p["p"]); }, categorical_start, false},
     {"cauchy", "finite", are_finite, [](Y y, P p) { return cauchy_lpdf(y, p["mu"], p["sigma"]); },
      [](S s) { return Params{{"mu", s.median()}, {"sigma", s.spread(), positive}}; }},
-    {"exponential", "at least 0, and not always 0", [](S s) { return s.y >= 0 && Tensor(s.mean() > 0); },
+    {"exponential", "at least 0, and not always 0",
+     [](S s) { return s.y >= 0 && Tensor(s.mean() > 0); },
      [](Y y, P p) { return exponential_lpdf(y, p["rate"]); },
      [](S s) { return Params{{"rate", 1 / s.mean(), positive}}; }, false},
-    {"gamma", "above 0", are_positive, [](Y y, P p) { return gamma_lpdf(y, p["shape"], p["rate"]); },
+    {"gamma", "above 0", are_positive,
+     [](Y y, P p) { return gamma_lpdf(y, p["shape"], p["rate"]); },
      [](S s) {
        const double rate = s.mean() / s.variance();
        return Params{{"shape", s.mean() * rate, positive}, {"rate", rate, positive}};
      }},
-    {"gaussian", "finite", are_finite, [](Y y, P p) { return normal_lpdf(y, p["mu"], p["sigma"]); }, normal_start},
+    {"gaussian", "finite", are_finite, [](Y y, P p) { return normal_lpdf(y, p["mu"], p["sigma"]); },
+     normal_start},
     {"laplace", "finite", are_finite, [](Y y, P p) { return laplace_lpdf(y, p["mu"], p["sigma"]); },
-     [](S s) { return Params{{"mu", s.median()}, {"sigma", s.mean_of(abs(s.y - s.median())), positive}}; }, true, Errors::scores},
-    {"lognormal", "above 0", are_positive, [](Y y, P p) { return lognormal_lpdf(y, p["mu"], p["sigma"]); },
+     [](S s) {
+       return Params{{"mu", s.median()}, {"sigma", s.mean_of(abs(s.y - s.median())), positive}};
+     },
+     true, Errors::scores},
+    {"lognormal", "above 0", are_positive,
+     [](Y y, P p) { return lognormal_lpdf(y, p["mu"], p["sigma"]); },
      [](S s) { return normal_start({log(s.y), s.shares, 0}); }},
     {"multi-normal", "finite", are_finite,
      [](Y y, P p) { return multi_normal_lpdf(y, p["mu"], p["covariance"]); }, multi_normal_start},
-    {"neg-binomial", "a count", are_counts, [](Y y, P p) { return neg_binomial_2_lpmf(y, p["mu"], p["phi"]); },
+    {"neg-binomial", "a count", are_counts,
+     [](Y y, P p) { return neg_binomial_2_lpmf(y, p["mu"], p["phi"]); },
      [](S s) {
        const double excess = std::max(s.variance() - s.mean(), 0.01 * s.mean());
        return Params{{"mu", s.mean(), positive}, {"phi", s.mean() * s.mean() / excess, positive}};
      }},
     {"poisson", "a count", are_counts, [](Y y, P p) { return poisson_lpmf(y, p["rate"]); },
      [](S s) { return Params{{"rate", s.mean() > 0 ? s.mean() : 0.01, positive}}; }, false},
-    {"student-t", "finite", are_finite, [](Y y, P p) { return student_t_lpdf(y, p["nu"], p["mu"], p["sigma"]); },
-     [](S s) { return Params{{"nu", 5.0, positive}, {"mu", s.median()}, {"sigma", 1.4 * s.spread(), positive}}; }},
+    {"student-t", "finite", are_finite,
+     [](Y y, P p) { return student_t_lpdf(y, p["nu"], p["mu"], p["sigma"]); },
+     [](S s) {
+       return Params{
+           {"nu", 5.0, positive}, {"mu", s.median()}, {"sigma", 1.4 * s.spread(), positive}};
+     }},
 });
 
 const Family& family_named(std::string_view name) {
-  const auto* found = std::ranges::find(families, text::loose_name(name == "normal" ? "gaussian" : name),
-                                        [](const Family& family) { return text::loose_name(family.name); });
+  const auto* found =
+      std::ranges::find(families, text::loose_name(name == "normal" ? "gaussian" : name),
+                        [](const Family& family) { return text::loose_name(family.name); });
   if (found == families.end()) {
     throw Error(fmt::format("there is no distribution {}. Their names are {}.", text::quoted(name),
                             fmt::join(Distribution::names(), ", ")));
@@ -144,14 +166,19 @@ bool is_multivariate(const Family& family) {
 void require_support(const Family& family, const Sample& sample, const Schema& schema) {
   const auto text = std::ranges::find_if(schema.features, &Column::is_text);
   if (text != schema.features.end() && family.name != "bernoulli" && family.name != "categorical") {
-    throw Error(fmt::format("{} needs numbers, but {} holds text. Choose another column.", family.name, text::quoted(text->name)));
+    throw Error(fmt::format("{} needs numbers, but {} holds text. Choose another column.",
+                            family.name, text::quoted(text->name)));
   }
   if (const Tensor fits = family.is_supported(sample); !all(fits)) {
-    throw Error(fmt::format("{} needs each value to be {}, but one is {}. Choose another distribution.", family.name,
-                            family.support, flatten(sample.y)[argmin(fits)]));
+    throw Error(
+        fmt::format("{} needs each value to be {}, but one is {}. Choose another distribution.",
+                    family.name, family.support, flatten(sample.y)[argmin(fits)]));
   }
-  if (family.needs_spread && (sample.y.size() == 0 || static_cast<bool>(any(amin(sample.y, 0) == amax(sample.y, 0))))) {
-    throw Error(fmt::format("{} needs values that differ, or else its likelihood has no maximum. Give more data.", family.name));
+  if (family.needs_spread &&
+      (sample.y.size() == 0 || static_cast<bool>(any(amin(sample.y, 0) == amax(sample.y, 0))))) {
+    throw Error(fmt::format(
+        "{} needs values that differ, or else its likelihood has no maximum. Give more data.",
+        family.name));
   }
 }
 
@@ -176,7 +203,9 @@ ModelFit fit(const Distribution& kind, const Dataset& data, const FitOptions& op
     schema.features = {schema.target};
   }
   const Tensor weights = data.weights.value_or(ones({data.rows()}));
-  const double trials = family.name == "binomial" ? kind.trials : static_cast<double>(schema.target.categories.size());
+  const double trials = family.name == "binomial"
+                            ? kind.trials
+                            : static_cast<double>(schema.target.categories.size());
   const Sample sample{is_multivariate(family) ? data.X : data.y, weights / sum(weights), trials};
   require_support(family, sample, schema);
 
@@ -188,7 +217,8 @@ ModelFit fit(const Distribution& kind, const Dataset& data, const FitOptions& op
   ModelParts parts{"density", std::move(schema), {}, found.estimates, std::string(family.name)};
   ModelFit fitted = make_fit(std::move(found), std::move(parts), data);
   if (data.schema.target.is_text()) {
-    fitted.notes.push_back(fmt::format("The categories count from 0 in the order {}.", text::quoted_list(data.schema.target.categories)));
+    fitted.notes.push_back(fmt::format("The categories count from 0 in the order {}.",
+                                       text::quoted_list(data.schema.target.categories)));
   }
   return fitted;
 }

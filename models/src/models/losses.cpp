@@ -59,10 +59,11 @@ Tensor cross_entropy_loss(const Tensor& scores, const Tensor& labels) {
   }
   const bool has_classes = labels.dtype() == DType::int64 && labels.shape() == rows;
   if (scores.dimension() == 0 || (!has_classes && labels.shape() != scores.shape())) {
-    throw Error(fmt::format(
-        "cross_entropy_loss: the labels are {} of the shape {}. Give int64 classes of the shape {}, "
-        "or probabilities of the shape {}.",
-        labels.dtype(), labels.shape(), rows, scores.shape()));
+    throw Error(
+        fmt::format("cross_entropy_loss: the labels are {} of the shape {}. Give int64 classes of "
+                    "the shape {}, "
+                    "or probabilities of the shape {}.",
+                    labels.dtype(), labels.shape(), rows, scores.shape()));
   }
   if (has_classes) {
     return -categorical_logit_lpmf(labels, scores);

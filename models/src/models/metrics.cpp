@@ -18,7 +18,9 @@ Tensor as_classes(std::string_view name, const Tensor& values, std::size_t count
 }
 
 void require_same_columns(const Model& model, const Dataset& data) {
-  const auto is_same = [](const Column& a, const Column& b) { return a.categories == b.categories; };
+  const auto is_same = [](const Column& a, const Column& b) {
+    return a.categories == b.categories;
+  };
   if (!std::ranges::equal(model.schema().features, data.schema.features, is_same) ||
       !is_same(model.schema().target, data.schema.target)) {
     throw Error(
@@ -61,7 +63,8 @@ Tensor confusion_matrix(const Tensor& predicted, const Tensor& actual, std::size
   models::require_alike("confusion_matrix", predicted.shape(), actual.shape());
   const Tensor cells = as_classes("confusion_matrix", actual, classes) * classes +
                        as_classes("confusion_matrix", predicted, classes);
-  return reshape(scatter_add(zeros({classes * classes}, DType::int64), cells, 1), {classes, classes});
+  return reshape(scatter_add(zeros({classes * classes}, DType::int64), cells, 1),
+                 {classes, classes});
 }
 
 double log_loss(const Tensor& probabilities, const Tensor& actual) {
@@ -94,7 +97,9 @@ Metrics evaluate(const Model& model, const Dataset& data) {
     return of_classifier(model, data);
   }
   const Tensor predicted = model.predict(data.X);
-  return {.rows = data.rows(), .rmse = rmse(predicted, data.y), .r_squared = r_squared(predicted, data.y)};
+  return {.rows = data.rows(),
+          .rmse = rmse(predicted, data.y),
+          .r_squared = r_squared(predicted, data.y)};
 }
 
 std::string to_string(const Metrics& metrics) {

@@ -31,7 +31,8 @@ Tensor activated(std::string_view name, const Tensor& x) {
 }
 
 /// Each layer starts with outputs about as large as its inputs. `outputs` is empty for one number.
-Params first_layers(std::size_t inputs, const MLP& kind, const Shape& outputs, DType dtype, std::uint64_t seed) {
+Params first_layers(std::size_t inputs, const MLP& kind, const Shape& outputs, DType dtype,
+                    std::uint64_t seed) {
   constexpr double most_weights = 2e8;
   Random random(seed);
   Params layers;
@@ -41,7 +42,9 @@ Params first_layers(std::size_t inputs, const MLP& kind, const Shape& outputs, D
     const std::size_t width = biases.empty() ? 1 : biases[0];
     count += static_cast<double>(inputs + 1) * static_cast<double>(width);
     if (width == 0 || count > most_weights) {
-      throw Error("mlp needs at least 1 unit in each hidden layer, and at most 200 million weights. Change the layers' sizes.");
+      throw Error(
+          "mlp needs at least 1 unit in each hidden layer, and at most 200 million weights. Change "
+          "the layers' sizes.");
     }
     Shape weights = biases;
     weights.insert(0, inputs);
@@ -50,6 +53,11 @@ Params first_layers(std::size_t inputs, const MLP& kind, const Shape& outputs, D
     inputs = width;
   }
   return layers;
+}
+
+/// A short run needs longer steps to get as far.
+Method fading_adam(std::size_t steps) {
+  return Adam{.step = CosineDecay{std::clamp(20 / static_cast<double>(steps), 0.001, 0.01), steps}};
 }
 
 Params only_weights(const Params& layers, double value) {
@@ -77,7 +85,8 @@ struct Targets {
 };
 
 Targets targets_of(const MLP& kind, const Dataset& data) {
-  if (kind.task == MLP::Task::classification || (kind.task == MLP::Task::automatic && looks_like_classes(data))) {
+  if (kind.task == MLP::Task::classification ||
+      (kind.task == MLP::Task::automatic && looks_like_classes(data))) {
     Classes classes = classes_of(data, "mlp");
     return {classes.indicators, std::move(classes.values)};
   }
@@ -91,7 +100,8 @@ Params on_data_scale(Params layers, const Design& design, const Targets& targets
   for (const auto& [name, block] : Params(layers)) {
     layers[name] = cast<double>(block);
   }
-  const auto [weights, biases] = design.on_data_scale({layers[weights_of(1)], layers[biases_of(1)]});
+  const auto [weights, biases] =
+      design.on_data_scale({layers[weights_of(1)], layers[biases_of(1)]});
   layers[weights_of(1)] = weights;
   layers[biases_of(1)] = biases;
   const std::size_t last = layers.size() / 2;
@@ -104,8 +114,9 @@ Params on_data_scale(Params layers, const Design& design, const Targets& targets
 
 Tensor through_layers(const Params& layers, std::string_view activation, Tensor inputs) {
   for (std::size_t layer = 1; layer == 1 || 2 * layer <= layers.size(); ++layer) {
-    inputs = matmul(layer == 1 ? inputs : activated(activation, inputs), layers[weights_of(layer)]) +
-             layers[biases_of(layer)];
+    inputs =
+        matmul(layer == 1 ? inputs : activated(activation, inputs), layers[weights_of(layer)]) +
+        layers[biases_of(layer)];
   }
   return inputs;
 }
@@ -119,12 +130,12 @@ Tensor network_scores(const ModelParts& model, const Tensor& X) {
 ModelFit fit(const MLP& kind, const Dataset& data, const FitOptions& options) {
   using namespace models;
   require_valid_penalties(options);
-  const Habits habits{.stochastic = [](std::size_t steps) -> Method { return Adam{.step = CosineDecay{0.002, steps}}; },
-                      .batch_size = std::clamp(data.rows() / 16, 16UZ, 128UZ),
+  const Habits habits{.stochastic = fading_adam, .batch_size = std::clamp(data.rows() / 16, 16UZ, 128UZ),
                       .least_steps = 2000};
   // The noise of mini-batches is far above float32's rounding, but a line search is not.
   const DType dtype = runs_by_epochs(options, habits) ? DType::float32 : DType::float64;
-  const Design design(data, options.standardize ? Design::Scaling::standard : Design::Scaling::none);
+  const Design design(data,
+                      options.standardize ? Design::Scaling::standard : Design::Scaling::none);
   const Targets targets = targets_of(kind, data);
   const Tensor Z = cast(design.standardized(0, data.rows()), dtype);
   const Tensor y = cast(targets.values, dtype);
@@ -137,7 +148,8 @@ ModelFit fit(const MLP& kind, const Dataset& data, const FitOptions& options) {
     const Tensor fit = design.mean_of(loss(scores, some ? y[*some] : y), some);
     return l2 == 0 ? fit : fit + l2 / 2 * squared_weights(layers);
   };
-  const Params start = first_layers(design.width(), kind, std::span(y.shape()).subspan(1), dtype, options.seed);
+  const Params start =
+      first_layers(design.width(), kind, std::span(y.shape()).subspan(1), dtype, options.seed);
   const Trained run = train(objective, start, data.rows(), options, habits,
                             options.l1 == 0 ? PerElement() : only_weights(start, options.l1));
 

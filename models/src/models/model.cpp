@@ -57,8 +57,10 @@ Model::Model(ModelParts parts) : parts_(std::move(parts)) {
   const bool classifies = link == Link::margin || link == Link::probabilities;
   const Tensor none = scores(zeros({0, schema().features.size()}));
   const Shape found = classifies ? for_each_class(none).shape() : none.shape();
-  if (classifies != is_classifier() || found != (classifies ? Shape{0, classes().size()} : Shape{0})) {
-    throw Error(fmt::format("the model's parameters do not suit its {} classes.", classes().size()));
+  if (classifies != is_classifier() ||
+      found != (classifies ? Shape{0, classes().size()} : Shape{0})) {
+    throw Error(
+        fmt::format("the model's parameters do not suit its {} classes.", classes().size()));
   }
   if (std::ranges::adjacent_find(classes(), std::greater_equal()) != classes().end()) {
     throw Error("the model's classes are not in ascending order.");
@@ -90,8 +92,10 @@ Tensor Model::predict(const Tensor& X) const {
 
 Tensor Model::probabilities(const Tensor& X) const {
   if (!has_probabilities()) {
-    throw Error(fmt::format("this {} model gives no probabilities. Those of logistic, softmax, naive-bayes and mlp classifiers do.",
-                            parts_.kind));
+    throw Error(
+        fmt::format("this {} model gives no probabilities. Those of logistic, softmax, naive-bayes "
+                    "and mlp classifiers do.",
+                    parts_.kind));
   }
   return softmax(for_each_class(scores(X)));
 }

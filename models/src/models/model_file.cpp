@@ -21,13 +21,16 @@ Json json_of(const Column& column) {
 }
 
 Column column_in(const Json& object) {
-  return {object.at("name").get<std::string>(), object.at("categories").get<std::vector<std::string>>()};
+  return {object.at("name").get<std::string>(),
+          object.at("categories").get<std::vector<std::string>>()};
 }
 
 Json json_of(const Params::Block& block) {
   const Tensor values = cast<double>(block.value);
   if (!all(isfinite(values))) {
-    throw Error(fmt::format("the model cannot be saved, since its block '{}' is not finite. Fit it again.", block.name));
+    throw Error(
+        fmt::format("the model cannot be saved, since its block '{}' is not finite. Fit it again.",
+                    block.name));
   }
   return {{"name", block.name},
           {"shape", std::vector<std::size_t>(std::from_range, values.shape())},
@@ -81,14 +84,18 @@ Json read_json(const std::filesystem::path& path) {
     }
     return window.size();
   });
-  const auto is_shallow = [](int depth, Json::parse_event_t, const Json&) { return depth <= deepest; };
+  const auto is_shallow = [](int depth, Json::parse_event_t, const Json&) {
+    return depth <= deepest;
+  };
   const Json json = Json::parse(text, is_shallow, false);
   if (!json.is_object() || !json.contains("format") || json["format"] != format_name) {
     throw Error("is not a whole saved model. Give the JSON file that a fit saved.");
   }
   if (!json.contains("version") || json["version"] != format_version) {
-    throw Error(fmt::format("is not in format version {}, the latest that this Switchback reads. Use a newer Switchback.",
-                            format_version));
+    throw Error(
+        fmt::format("is not in format version {}, the latest that this Switchback reads. Use a "
+                    "newer Switchback.",
+                    format_version));
   }
   return json;
 }
@@ -96,10 +103,10 @@ Json read_json(const std::filesystem::path& path) {
 }  // namespace
 
 void Model::save(const std::filesystem::path& path) const {
-  Json file{{"format", format_name},       {"version", format_version},
-            {"kind", parts_.kind},         {"setting", parts_.setting},
-            {"classes", classes()},        {"target", json_of(schema().target)},
-            {"features", Json::array()},   {"unnamed_width", schema().unnamed_width},
+  Json file{{"format", format_name},      {"version", format_version},
+            {"kind", parts_.kind},        {"setting", parts_.setting},
+            {"classes", classes()},       {"target", json_of(schema().target)},
+            {"features", Json::array()},  {"unnamed_width", schema().unnamed_width},
             {"parameters", Json::array()}};
   for (const Column& feature : schema().features) {
     file["features"].push_back(json_of(feature));
@@ -122,7 +129,8 @@ Model Model::load(const std::filesystem::path& path) {
     throw Error(fmt::format("{} {}", data::name_of(path), error.what()));
   }
   const auto damaged = [&](const std::exception& cause) {
-    return Error(fmt::format("{} is a damaged model, and must be saved again: {}", data::name_of(path), cause.what()));
+    return Error(fmt::format("{} is a damaged model, and must be saved again: {}",
+                             data::name_of(path), cause.what()));
   };
   try {
     return Model(parts_in(file));

@@ -1,8 +1,8 @@
 // A feature named f has, for each class, the blocks "f mean" and "f variance", or "f rate", or
 // "f probabilities" of its "f levels".
-#include <switchback/optim.hpp>
 #include <switchback/densities/continuous.hpp>
 #include <switchback/models/kinds.hpp>
+#include <switchback/optim.hpp>
 
 #include "inference/assembly.hpp"
 #include "models/classes.hpp"
@@ -24,11 +24,13 @@ Tensor log_probability(const Params& p, const std::string& feature, const Tensor
   }
   const Tensor unless_missing = 0 * column;
   if (p.contains(feature + " rate")) {
-    return unless_missing + where(column > 0, log(p[feature + " rate"]), log1p(-p[feature + " rate"]));
+    return unless_missing +
+           where(column > 0, log(p[feature + " rate"]), log1p(-p[feature + " rate"]));
   }
   const Tensor all_levels = detach(p[feature + " levels"]);
   const Tensor levels = positions_among(x, all_levels.elements<double>());
-  return unless_missing + where(expand_dims(levels, 1) >= 0, transpose(log(p[feature + " probabilities"]))[levels], 0);
+  return unless_missing + where(expand_dims(levels, 1) >= 0,
+                                transpose(log(p[feature + " probabilities"]))[levels], 0);
 }
 
 Tensor joint_log_probability(const Schema& schema, const Params& p, const Tensor& X) {
@@ -50,7 +52,8 @@ class Evidence {
 
   /// Minus the log probability of the rows, and of the smoothing's pretended ones, for each row.
   [[nodiscard]] Tensor loss(const Params& p) const {
-    Tensor total = sum(where(members_ > 0, members_ * joint_log_probability(data_.schema, p, data_.X), 0));
+    Tensor total =
+        sum(where(members_ > 0, members_ * joint_log_probability(data_.schema, p, data_.X), 0));
     for (std::size_t j = 0; j < data_.schema.features.size(); ++j) {
       const std::string& name = data_.schema.features[j].name;
       if (p.contains(name + " mean")) {
@@ -101,13 +104,17 @@ class Evidence {
     if (distribution == Numbers::gaussian) {
       const Tensor means = matmul(x, members) / sizes;
       p.add(name + " mean", means);
-      p.add(name + " variance", sum(members * square(expand_dims(x, 1) - means), 0) / sizes + least_variance(j), positive);
+      p.add(name + " variance",
+            sum(members * square(expand_dims(x, 1) - means), 0) / sizes + least_variance(j),
+            positive);
     } else if (distribution == Numbers::bernoulli) {
       const Tensor counts = matmul(cast<double>(x > 0), members) + kind_.smoothing;
       p.add(name + " rate", counts / (sizes + 2 * kind_.smoothing), interval(0, 1));
     } else {
       const std::vector<double> levels = levels_of(name, x);
-      const Tensor counts = transpose(scatter_add(zeros({levels.size(), sizes.size()}), positions_among(x, levels), members)) + kind_.smoothing;
+      const Tensor counts = transpose(scatter_add(zeros({levels.size(), sizes.size()}),
+                                                  positions_among(x, levels), members)) +
+                            kind_.smoothing;
       p.add(name + " levels", vector_of(levels), fixed);
       p.add(name + " probabilities", counts / sum(counts, 1, keep_dims), simplex);
     }
@@ -116,8 +123,10 @@ class Evidence {
   static std::vector<double> levels_of(const std::string& name, const Tensor& x) {
     std::vector<double> levels = distinct_values(x);
     if (levels.size() > max_categories) {
-      throw Error(fmt::format("the feature {} has {} different values; the limit for categories is {}. Take it for Gaussian.",
-                              text::quoted(name), levels.size(), max_categories));
+      throw Error(
+          fmt::format("the feature {} has {} different values; the limit for categories is {}. "
+                      "Take it for Gaussian.",
+                      text::quoted(name), levels.size(), max_categories));
     }
     return levels;
   }
@@ -147,9 +156,12 @@ Tensor bayes_scores(const ModelParts& model, const Tensor& X) {
 ModelFit fit(const NaiveBayes& kind, const Dataset& data, const FitOptions& options) {
   using namespace models;
   static_cast<void>(inference_options(options, "naive-bayes"));
-  if (kind.smoothing < 0 || kind.variance_smoothing <= 0 || !std::isfinite(kind.smoothing + kind.variance_smoothing)) {
-    throw Error(fmt::format("the smoothing is {}, and that of variances {}. Give finite numbers, the first from 0 up and the second above 0.",
-                            kind.smoothing, kind.variance_smoothing));
+  if (kind.smoothing < 0 || kind.variance_smoothing <= 0 ||
+      !std::isfinite(kind.smoothing + kind.variance_smoothing)) {
+    throw Error(
+        fmt::format("the smoothing is {}, and that of variances {}. Give finite numbers, the first "
+                    "from 0 up and the second above 0.",
+                    kind.smoothing, kind.variance_smoothing));
   }
   const Classes classes = classes_of(data, "naive-bayes");
   const Evidence evidence(kind, data, classes);
@@ -160,7 +172,8 @@ ModelFit fit(const NaiveBayes& kind, const Dataset& data, const FitOptions& opti
     run.x = evidence.estimates(evidence.members());
     run.value = evidence.loss(run.x).item();
     run.status = std::isfinite(run.value) ? Status::converged : Status::diverged;
-    run.reason = run.converged() ? "solved in closed form" : "a feature's variance overflows; scale it down";
+    run.reason =
+        run.converged() ? "solved in closed form" : "a feature's variance overflows; scale it down";
   }
   // NOLINTNEXTLINE(cppcoreguidelines-slicing): the point is passed beside it
   ModelFit found = make_fit(inference::begin_inference(run, run.x, options.level),

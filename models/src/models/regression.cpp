@@ -24,19 +24,27 @@ Tensor poisson_loss(const Tensor& scores, const Tensor& counts) {
 
 ModelFit fit(const Linear& /*kind*/, const Dataset& data, const FitOptions& options) {
   require_numeric_target(data, "linear");
-  const LinearTask task{.kind = "linear", .loss = squared_loss, .targets = data.y, .first_intercept = mean_target(data)};
+  const LinearTask task{.kind = "linear",
+                        .loss = squared_loss,
+                        .targets = data.y,
+                        .first_intercept = mean_target(data)};
   return fit_squares({task, data, options});
 }
 
 ModelFit fit(const Poisson& /*kind*/, const Dataset& data, const FitOptions& options) {
   require_numeric_target(data, "poisson");
   if (amin(data.y) < 0 || amax(data.y) == 0) {
-    throw Error(fmt::format("poisson needs counts that are not negative and not all 0, but {} runs from {} to {}. Choose another model.",
-                            text::quoted(data.schema.target.name), amin(data.y), amax(data.y)));
+    throw Error(
+        fmt::format("poisson needs counts that are not negative and not all 0, but {} runs from {} "
+                    "to {}. Choose another model.",
+                    text::quoted(data.schema.target.name), amin(data.y), amax(data.y)));
   }
   const double usual = mean_target(data).item();
-  const LinearTask task{.kind = "poisson", .loss = poisson_loss, .targets = data.y,
-                        .first_intercept = std::log(usual), .curvature = usual};
+  const LinearTask task{.kind = "poisson",
+                        .loss = poisson_loss,
+                        .targets = data.y,
+                        .first_intercept = std::log(usual),
+                        .curvature = usual};
   return fit_likelihood({task, data, options});
 }
 

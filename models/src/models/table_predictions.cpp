@@ -17,13 +17,15 @@ std::optional<std::size_t> find_category(const Column& feature, const std::strin
   const std::vector<std::string>& known = feature.categories;
   const auto is_alike = [&](const std::string& each) {
     const std::optional<double> number = data::parse_number(each, {});
-    return text::lower_case(each) == text::lower_case(cell) || (number && number == data::parse_number(cell, {}));
+    return text::lower_case(each) == text::lower_case(cell) ||
+           (number && number == data::parse_number(cell, {}));
   };
   auto found = std::ranges::find(known, cell);
   if (found == known.end() && std::ranges::count_if(known, is_alike) == 1) {
     found = std::ranges::find_if(known, is_alike);
   }
-  return found == known.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - known.begin()));
+  return found == known.end() ? std::nullopt
+                              : std::optional(static_cast<std::size_t>(found - known.begin()));
 }
 
 /// Reads one feature out of a table. What a model cannot use becomes NaN.
@@ -38,8 +40,9 @@ class FeatureReader {
       throw Error(column.fault);
     }
     if (column.is_text() && !feature.is_text()) {
-      throw Error(fmt::format("{}: the column {} holds text such as {}, but the model needs numbers. Correct it.",
-                              table.source().name, text::quoted(column.name), text::quoted(column.categories[0])));
+      throw Error(fmt::format(
+          "{}: the column {} holds text such as {}, but the model needs numbers. Correct it.",
+          table.source().name, text::quoted(column.name), text::quoted(column.categories[0])));
     }
   }
 
@@ -63,8 +66,9 @@ class FeatureReader {
 
   void add_notes(std::vector<std::string>& notes) const {
     const auto note = [&](std::size_t row, std::size_t count, const std::string& cause) {
-      notes.push_back(fmt::format("{}, column {}: {}, so there is no prediction for {}.", table_.place(row),
-                                  text::quoted(feature_.name), cause, text::counted(count, "row")));
+      notes.push_back(fmt::format("{}, column {}: {}, so there is no prediction for {}.",
+                                  table_.place(row), text::quoted(feature_.name), cause,
+                                  text::counted(count, "row")));
     };
     if (gaps_ != 0) {
       note(first_gap_, gaps_, "a value is missing or infinite");
@@ -72,7 +76,8 @@ class FeatureReader {
     for (const auto& [cell, category] : seen_) {
       if (!category.code) {
         note(category.first_row, category.rows,
-             fmt::format("the model has not seen the category {}", text::quoted(table_.text(category.first_row, position_.value()))));
+             fmt::format("the model has not seen the category {}",
+                         text::quoted(table_.text(category.first_row, position_.value()))));
       }
     }
   }
@@ -97,9 +102,12 @@ void require_same_positions(const Schema& schema, const Table& table) {
   if (schema.unnamed_width == 0 || width == schema.unnamed_width) {
     return;
   }
-  if (width + 1 != schema.unnamed_width || schema.target.name != fmt::format("column{}", width + 1)) {
-    throw Error(fmt::format("{} has {}, but the model's data had {} and no header, so they are matched by position. Keep them all, the target's too.",
-                            table.source().name, text::counted(width, "column"), schema.unnamed_width));
+  if (width + 1 != schema.unnamed_width ||
+      schema.target.name != fmt::format("column{}", width + 1)) {
+    throw Error(
+        fmt::format("{} has {}, but the model's data had {} and no header, so they are matched by "
+                    "position. Keep them all, the target's too.",
+                    table.source().name, text::counted(width, "column"), schema.unnamed_width));
   }
 }
 
@@ -119,13 +127,16 @@ Predictions Model::predict(const Table& table) const {
     readers.emplace_back(table, feature);
   }
   const std::size_t width = table.columns().size();
-  const Tensor all_rows = Tensor::generate<double>({table.rows(), readers.size()}, [&](std::span<double> cells) {
-    auto next = cells.begin();
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      const std::span given = table.values().elements<double>().subspan(row * width, width);
-      next = std::ranges::transform(readers, next, [&](auto& reader) { return reader.read(given, row); }).out;
-    }
-  });
+  const Tensor all_rows =
+      Tensor::generate<double>({table.rows(), readers.size()}, [&](std::span<double> cells) {
+        auto next = cells.begin();
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+          const std::span given = table.values().elements<double>().subspan(row * width, width);
+          next = std::ranges::transform(readers, next, [&](auto& reader) {
+                   return reader.read(given, row);
+                 }).out;
+        }
+      });
   const Tensor kept = arange(table.rows())[!any(isnan(all_rows), 1)];
   const Tensor X = kept.size() == table.rows() ? all_rows : all_rows[kept];
   Predictions predictions{spread(predict(X), kept, table.rows()), {}, {}};
@@ -163,7 +174,9 @@ std::string Model::to_csv(const Predictions& predictions) const {
     }
     csv += '\n' + (has_labels ? detail::text_cell(label(values[row])) : label(values[row]));
     if (predictions.probabilities) {
-      csv += fmt::format(",{}", fmt::join(predictions.probabilities->elements<double>().subspan(row * width, width), ","));
+      csv += fmt::format(",{}", fmt::join(predictions.probabilities->elements<double>().subspan(
+                                              row * width, width),
+                                          ","));
     }
   }
   return csv + '\n';

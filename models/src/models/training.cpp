@@ -13,10 +13,12 @@ Trained train_by_epochs(const RowsObjective& objective, const Params& start, std
   constexpr std::size_t usual_epochs = 20;
   const std::size_t batch_size = options.batch_size.value_or(habits.batch_size);
   const std::size_t batches = batch_size == 0 ? 1 : (rows - 1) / batch_size + 1;
-  const std::size_t epochs = options.epochs.value_or(std::max(usual_epochs, habits.least_steps / batches));
-  const Method method = options.method      ? options.method->method
-                        : habits.stochastic ? habits.stochastic(std::max(epochs * batches, 1UZ))
-                                            : Adam{.step = CosineDecay{0.03, std::max(epochs * batches, 1UZ)}};
+  const std::size_t epochs =
+      options.epochs.value_or(std::max(usual_epochs, habits.least_steps / batches));
+  const Method method = options.method ? options.method->method
+                        : habits.stochastic
+                            ? habits.stochastic(std::max(epochs * batches, 1UZ))
+                            : Adam{.step = CosineDecay{0.03, std::max(epochs * batches, 1UZ)}};
   const Options& run = options.run;
   const BatchOptions settings{.epochs = epochs,
                               .batch_size = batch_size,
@@ -29,9 +31,12 @@ Trained train_by_epochs(const RowsObjective& objective, const Params& start, std
                               .penalty = {.l1 = l1},
                               .clipping = run.clipping,
                               .checkpoint = run.checkpoint};
-  const auto of_batch = [&](const Params& point, const Tensor& some) { return objective(point, some); };
+  const auto of_batch = [&](const Params& point, const Tensor& some) {
+    return objective(point, some);
+  };
   Trained found{minimize(mean_over(rows, of_batch), start, method, settings)};
-  found.finished_epochs = found.status == Status::budget_spent && found.epoch_losses.size() == epochs;
+  found.finished_epochs =
+      found.status == Status::budget_spent && found.epoch_losses.size() == epochs;
   return found;
 }
 
@@ -54,7 +59,8 @@ Trained train(const RowsObjective& objective, const Params& start, std::size_t r
 }
 
 void require_valid_penalties(const FitOptions& options) {
-  for (const auto& [name, value] : {std::pair("l1", options.l1), std::pair("l2", options.l2.value_or(0))}) {
+  for (const auto& [name, value] :
+       {std::pair("l1", options.l1), std::pair("l2", options.l2.value_or(0))}) {
     if (value < 0 || !std::isfinite(value)) {
       throw Error(fmt::format("{} is {}. Give a finite number that is not negative.", name, value));
     }
@@ -63,7 +69,8 @@ void require_valid_penalties(const FitOptions& options) {
   if (!run.bounds.lower.empty() || !run.bounds.upper.empty() || !run.penalty.l1.empty() ||
       !run.penalty.l2.empty() || run.early_stopping) {
     throw Error(
-        "a model's run works on scaled weights, so it takes no bounds, penalty or early stopping of "
+        "a model's run works on scaled weights, so it takes no bounds, penalty or early stopping "
+        "of "
         "its own. Use the fit's l1 and l2, or write the model as a formula.");
   }
 }
@@ -77,12 +84,14 @@ void require_no_penalties(const FitOptions& options, std::string_view model) {
 InferenceOptions inference_options(const FitOptions& options, std::string_view model) {
   require_no_penalties(options, model);
   if (options.epochs || options.batch_size) {
-    throw Error(fmt::format("{} is fitted to all the rows at once. Leave out the epochs and the batch size.", model));
+    throw Error(fmt::format(
+        "{} is fitted to all the rows at once. Leave out the epochs and the batch size.", model));
   }
-  return {.errors = options.errors.value_or(Errors::hessian),
-          .level = options.level,
-          .method = options.method.transform([](const ChosenMethod& chosen) { return chosen.method; }),
-          .run = options.run};
+  return {
+      .errors = options.errors.value_or(Errors::hessian),
+      .level = options.level,
+      .method = options.method.transform([](const ChosenMethod& chosen) { return chosen.method; }),
+      .run = options.run};
 }
 
 ModelFit make_fit(Inference inference, ModelParts parts, const Dataset& data) {
@@ -105,7 +114,8 @@ void name_by_classes(ModelFit& fit) {
 
 std::string to_string(const ModelFit& fit) {
   const ModelParts& parts = fit.model.parts();
-  std::string text = fit.model.is_density() ? parts.setting + " distribution" : parts.kind + " model";
+  std::string text =
+      fit.model.is_density() ? parts.setting + " distribution" : parts.kind + " model";
   text += parts.schema.target.name.empty() ? "" : " of " + text::quoted(parts.schema.target.name);
   text += fmt::format(", from {}\n", text::counted(fit.rows, "row"));
   for (const std::string& note : fit.notes) {

@@ -50,7 +50,9 @@ std::vector<Turn> kinds_of_turn() {
       [](H h, P p, std::size_t t) { return sum(h) > 0 ? h / 2 - p["b"] : h / 2 + p["rows"][t]; },
       [](H h, P p, std::size_t t) { return 0.5 * detach(h) * p["rows"][t] + 0.1 * h; },
       [](H h, P p, std::size_t t) { return t % 600 == 599 ? h(0) * p["b"] : sin(0.5 * h + 1); },
-      [](H h, P p, std::size_t t) { return tanh(p["W"][Indices{static_cast<int>(t % 5), 2}][0] + 0.5 * h); },
+      [](H h, P p, std::size_t t) {
+        return tanh(p["W"][Indices{static_cast<int>(t % 5), 2}][0] + 0.5 * h);
+      },
   };
 }
 

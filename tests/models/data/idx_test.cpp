@@ -1,11 +1,10 @@
-#include <unistd.h>
-#include <zlib.h>
-
 #include <boost/test/unit_test.hpp>
 #include <filesystem>
 #include <fstream>
 #include <switchback/models.hpp>
 #include <vector>
+
+#include "support/folder.hpp"
 
 namespace sb = switchback;
 namespace fs = std::filesystem;
@@ -26,36 +25,20 @@ Bytes small_file() {
   return {0, 0, 0x08, 2, 0, 0, 0, 2, 0, 0, 0, 3, 0, 1, 2, 127, 128, 255};
 }
 
-class Folder {
+class Folder : public support::Folder {
  public:
-  Folder() { fs::create_directories(path_); }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder() { fs::remove_all(path_); }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
   [[nodiscard]] fs::path plain(const Bytes& bytes) const {
-    fs::path file = path_ / "plain";
-    std::ofstream(file, std::ios::binary) << std::string(bytes.begin(), bytes.end());
-    return file;
+    return file({bytes.begin(), bytes.end()});
   }
 
   [[nodiscard]] fs::path gzipped(const Bytes& bytes) const {
-    fs::path file = path_ / "packed";
-    gzFile stream = gzopen(file.c_str(), "wb");
-    gzfwrite(bytes.data(), 1, bytes.size(), stream);
-    gzclose(stream);
-    return file;
+    return packed({bytes.begin(), bytes.end()});
   }
 
   [[nodiscard]] Bytes gzip(const Bytes& bytes) const {
     std::ifstream stream(gzipped(bytes), std::ios::binary);
     return Bytes(std::istreambuf_iterator<char>(stream), {});
   }
-
- private:
-  fs::path path_ = fs::temp_directory_path() / fmt::format("switchback-idx-{}", getpid());
 };
 
 /// Whether reading fails with a message that names the file and has these words.

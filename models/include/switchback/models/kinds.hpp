@@ -1,4 +1,5 @@
-// The kinds of model. Below, s is a row's score: its features times the weights, plus the intercept.
+// The kinds of model. Below, s is a row's score: its features times the weights, plus the
+// intercept.
 //
 // A classifier that has one score for two classes takes each of several against the rest. Its y is
 // 1 for the class, or for the later of two in sorted order, and else -1.

@@ -122,13 +122,16 @@ auto ColumnReader::numbers_with_a_unit() const -> std::optional<Sighting> {
 auto ColumnReader::differing_case() const -> std::optional<Sighting> {
   std::unordered_map<std::string, const Sighting*> seen;
   for (const Sighting& later : categories_->sightings) {
-    const Sighting& earlier = *seen.try_emplace(text::lower_case(later.text), &later).first->second;
+    std::string key = text::lower_case(later.text);
+    key.erase(key.find_last_not_of('.') + 1);
+    const Sighting& earlier = *seen.try_emplace(key, &later).first->second;
     if (&earlier != &later) {
-      return Sighting{fmt::format("{} differs from {} on line {} only in letter case. Spell them "
-                                  "alike, or {} to keep them apart.",
-                                  text::quoted(later.text), text::quoted(earlier.text),
-                                  earlier.line, other_remedy),
-                      later.line};
+      return Sighting{
+          fmt::format(
+              "{} differs from {} on line {} only in letter case or a last point. Spell them "
+              "alike, or {} to keep them apart.",
+              text::quoted(later.text), text::quoted(earlier.text), earlier.line, other_remedy),
+          later.line};
     }
   }
   return std::nullopt;

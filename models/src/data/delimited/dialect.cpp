@@ -14,7 +14,7 @@ constexpr std::size_t most_sample_rows = 500;
 struct Trial {
   Dialect dialect;
   double support = 0;       ///< rows of the usual width, of which those with numbers count more
-  double number_share = 0;  ///< of those rows' cells
+  double number_share = 0;  ///< of the cells of those with numbers
 };
 
 /// Enough for a title, a header and some rows.
@@ -46,7 +46,7 @@ Trial try_separator(std::string_view text, bool is_last, Separator separator) {
     Tally& tally = by_width[row.cells.size()];
     tally.support += numbers > 0 ? 4 : 1;
     tally.numbers += numbers;
-    tally.cells += static_cast<double>(row.cells.size());
+    tally.cells += numbers > 0 ? static_cast<double>(row.cells.size()) : 0;
     cells += row.cells.size();
     return trial.dialect.sample.size() < most_sample_rows && cells < most_cells;
   });
@@ -55,7 +55,7 @@ Trial try_separator(std::string_view text, bool is_last, Separator separator) {
     if (tally.support >= trial.support) {
       trial.dialect.width = width;
       trial.support = tally.support;
-      trial.number_share = tally.numbers / tally.cells;
+      trial.number_share = tally.numbers / std::max(tally.cells, 1.0);
     }
   }
   return trial;

@@ -14,10 +14,20 @@ bool wants_errors(const LinearProblem& problem) {
   return problem.options().errors && !problem.is_penalized() && !problem.by_epochs();
 }
 
-/// Whitening needs centred features, which a run on the raw ones did not use.
 bool can_have_errors(const LinearProblem& problem) {
-  return wants_errors(problem) && NewtonSolver::suits(problem) &&
-         (problem.options().standardize || problem.chooses_method());
+  return wants_errors(problem) && NewtonSolver::suits(problem);
+}
+
+/// Errors need centred features. A run on the raw ones has its minimum found again with those.
+ModelFit with_scaled_features(ModelFit (*fit_problem)(const LinearProblem&),
+                              const LinearProblem& problem, const Summary& run) {
+  FitOptions options = problem.options();
+  options.method.reset();
+  options.run = {};
+  ModelFit fit = fit_problem({problem.task(), problem.data(), options});
+  fit.iterations += run.iterations;
+  fit.evaluations += run.evaluations;
+  return fit;
 }
 
 ModelFit without_errors(const LinearProblem& problem, const Trained& run) {
@@ -45,19 +55,24 @@ std::vector<bool> for_each_class(const std::vector<bool>& verdicts, const Linear
 void doubt_collinear(ModelFit& fit, const LinearProblem& problem) {
   const Design& design = problem.design();
   const Tensor intercept = expand_dims(design.centre() * design.inverse_scale(), 0);
-  std::vector<bool> moves = problem.whitening()->moves(concatenate({intercept, eye(design.width())}), 1e-6);
+  std::vector<bool> moves =
+      problem.whitening()->moves(concatenate({intercept, eye(design.width())}), 1e-6);
   moves[0] = moves[0] && norm(intercept).item() > 1e-9;
   add_doubt(fit, Doubt::Kind::not_identified, for_each_class(moves, problem.task()),
-            "these columns are collinear or constant, so the data cannot settle their weights. Leave one out, or add an L2 penalty.");
+            "these columns are collinear or constant, so the data cannot settle their weights. "
+            "Leave one out, or add an L2 penalty.");
 }
 
 void declare_unbounded(ModelFit& fit, const std::vector<bool>& concerned) {
   fit.status = Status::diverged;
-  fit.reason = fit.model.is_classifier()
-                   ? "the classes are separable, wholly or in part, so the likelihood has no maximum"
-                   : "the counts are all 0 in a part of the data that the features make separable, so the likelihood has no maximum";
-  add_doubt(fit, Doubt::Kind::unbounded, concerned,
-            "the fit gets better for ever as these grow, so they have no estimates. Add an L2 penalty.");
+  fit.reason =
+      fit.model.is_classifier()
+          ? "the classes are separable, wholly or in part, so the likelihood has no maximum"
+          : "the counts are all 0 in a part of the data that the features make separable, so the "
+            "likelihood has no maximum";
+  add_doubt(
+      fit, Doubt::Kind::unbounded, concerned,
+      "the fit gets better for ever as these grow, so they have no estimates. Add an L2 penalty.");
 }
 
 /// Without Newton's method, only classes that lie wholly apart can be told.
@@ -71,7 +86,8 @@ ModelFit checked_for_separation(const LinearProblem& problem, const Trained& run
   return fit;
 }
 
-void add_likelihood_errors(ModelFit& fit, const LinearProblem& problem, const NewtonSolver& solver) {
+void add_likelihood_errors(ModelFit& fit, const LinearProblem& problem,
+                           const NewtonSolver& solver) {
   const Dataset& data = problem.data();
   const double count = data.weights ? sum(*data.weights).item() : static_cast<double>(data.rows());
   const Tensor map = solver.to_estimates();
@@ -84,7 +100,8 @@ void add_likelihood_errors(ModelFit& fit, const LinearProblem& problem, const Ne
   if (problem.options().errors == Errors::sandwich) {
     scores = matmul(transpose(basis), matmul(solver.scatter(1), basis));
   } else if (problem.options().errors == Errors::scores) {
-    basis = matmul(basis, whiten(matmul(transpose(basis), matmul(solver.scatter(1), basis)), 0).basis);
+    basis =
+        matmul(basis, whiten(matmul(transpose(basis), matmul(solver.scatter(1), basis)), 0).basis);
   }
   set_covariance(fit, covariance_of(matmul(map, basis), scores) / count);
   set_likelihood(fit, -count * fit.value, map.shape()[1], count);
@@ -93,7 +110,8 @@ void add_likelihood_errors(ModelFit& fit, const LinearProblem& problem, const Ne
 /// Ends a run whose loss is falling toward 0, as it does for classes that lie wholly apart.
 struct PerfectFit {
   [[nodiscard]] static std::optional<Stop> check(const Iterate& at) {
-    return at.value < 1e-10 ? std::optional(Stop{Status::stopped, "the loss is all but 0"}) : std::nullopt;
+    return at.value < 1e-10 ? std::optional(Stop{Status::stopped, "the loss is all but 0"})
+                            : std::nullopt;
   }
 };
 
@@ -106,11 +124,13 @@ FitOptions until_gradient_fades(const LinearProblem& problem, double norm) {
   return options;
 }
 
-/// The objective's Hessian is I in whitened coordinates, so each step along the gradient is Newton's.
-/// The first solves the problem, and the others mend its rounding.
+/// The objective's Hessian is I in whitened coordinates, so each step along the gradient is
+/// Newton's. The first solves the problem, and the others mend its rounding.
 Trained solve_squares(const LinearProblem& problem) {
   constexpr std::size_t steps = 3;
-  const auto objective = [&](const Params& point) { return problem.objective(problem.task().loss, point); };
+  const auto objective = [&](const Params& point) {
+    return problem.objective(problem.task().loss, point);
+  };
   Trained run;
   run.x = problem.start();
   for (; run.evaluations < steps; ++run.evaluations) {
@@ -122,7 +142,8 @@ Trained solve_squares(const LinearProblem& problem) {
   run.value = objective(run.x).item();
   const bool is_finite = std::isfinite(run.value);
   run.status = is_finite ? Status::converged : Status::diverged;
-  run.reason = is_finite ? "solved in closed form" : "the squared errors overflow; scale the target down";
+  run.reason =
+      is_finite ? "solved in closed form" : "the squared errors overflow; scale the target down";
   return run;
 }
 
@@ -133,9 +154,13 @@ ModelFit fit_squares(const LinearProblem& problem) {
     throw Error("linear has errors from the Hessian or the sandwich. Ask for one of those.");
   }
   const Trained run = problem.is_whitened() ? solve_squares(problem)
-                                            : problem.minimize(problem.task().loss, problem.start(), problem.options());
+                                            : problem.minimize(problem.task().loss, problem.start(),
+                                                               problem.options());
   if (!run.converged() || !can_have_errors(problem)) {
     return without_errors(problem, run);
+  }
+  if (!problem.is_scaled()) {
+    return with_scaled_features(fit_squares, problem, run);
   }
   ModelFit fit = problem.fit_at(run, problem.coefficients(run.x));
   doubt_collinear(fit, problem);
@@ -154,7 +179,8 @@ ModelFit fit_squares(const LinearProblem& problem) {
 ModelFit fit_likelihood(const LinearProblem& problem) {
   const LinearTask& task = problem.task();
   if (!can_have_errors(problem)) {
-    const bool may_run_off = !problem.is_penalized() && !problem.by_epochs() && !task.classes.empty();
+    const bool may_run_off =
+        !problem.is_penalized() && !problem.by_epochs() && !task.classes.empty();
     FitOptions options = problem.options();
     if (may_run_off && options.run.stop.empty()) {
       options.run.stop = PerfectFit{};
@@ -163,14 +189,20 @@ ModelFit fit_likelihood(const LinearProblem& problem) {
   }
   const double faded = 1e-8 * task.curvature;
   Trained run = problem.minimize(task.loss, problem.start(), until_gradient_fades(problem, faded));
-  const bool has_faded = hypot(norm(run.gradient["weights"]), norm(run.gradient["intercept"])).item() <= 1.001 * faded;
-  if (!run.converged() && !has_faded && (run.status != Status::stalled || !problem.chooses_method())) {
+  const bool has_faded =
+      hypot(norm(run.gradient["weights"]), norm(run.gradient["intercept"])).item() <= 1.001 * faded;
+  if (!run.converged() && !has_faded &&
+      (run.status != Status::stalled || !problem.chooses_method())) {
     return checked_for_separation(problem, run);
+  }
+  if (!problem.is_scaled()) {
+    return with_scaled_features(fit_likelihood, problem, run);
   }
   NewtonSolver solver(problem, problem.coefficients(run.x));
   const bool has_settled = solver.finish();
   run.status = has_settled ? Status::converged : Status::stalled;
-  run.reason = has_settled ? "Newton's step no longer moves the scores" : "Newton's steps do not settle; add an L2 penalty";
+  run.reason = has_settled ? "Newton's step no longer moves the scores"
+                           : "Newton's steps do not settle; add an L2 penalty";
   run.value = solver.value();
   run.iterations += solver.steps();
   run.evaluations += solver.steps();

@@ -32,7 +32,9 @@ ModelFit fit_hinge(const LinearProblem& problem) {
   constexpr int most_rounds = 100;
   const FitOptions& options = problem.options();
   if (!options.run.checkpoint.path.empty()) {
-    throw Error("the hinge's own method runs in rounds, and cannot keep a checkpoint. Choose an optimizer, or the squared hinge.");
+    throw Error(
+        "the hinge's own method runs in rounds, and cannot keep a checkpoint. Choose an optimizer, "
+        "or the squared hinge.");
   }
   const Design& design = problem.design();
   const Tensor& y = problem.task().targets;
@@ -65,7 +67,8 @@ ModelFit fit_hinge(const LinearProblem& problem) {
       break;
     }
     all.status = Status::stalled;
-    all.reason = fmt::format("the duality gap stays at {:.1e}; try a larger L2 penalty, or the squared hinge", gap);
+    all.reason = fmt::format(
+        "the duality gap stays at {:.1e}; try a larger L2 penalty, or the squared hinge", gap);
   }
   return problem.fit_at(all, problem.coefficients(all.x));
 }

@@ -34,7 +34,8 @@ class NewtonSolver {
 
  private:
   /// For a block of rows: each one's matrix over the scores, by its rows from the diagonal on.
-  using RowMatrices = std::function<std::vector<Tensor>(const Tensor& scores, const Tensor& targets, const Tensor& shares)>;
+  using RowMatrices = std::function<std::vector<Tensor>(const Tensor& scores, const Tensor& targets,
+                                                        const Tensor& shares)>;
 
   [[nodiscard]] Tensor for_all_classes(const Tensor& columns) const;
   [[nodiscard]] Coefficients coefficients_of(const Tensor& point) const;

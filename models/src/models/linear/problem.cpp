@@ -19,9 +19,8 @@ LinearProblem::LinearProblem(LinearTask task, const Dataset& data, const FitOpti
   }
 }
 
-/// Raw features keep their meaning in any coordinates, unless the caller is to see each step.
 Design::Scaling LinearProblem::scaling() const {
-  if (!options_.standardize && !chooses_method()) {
+  if (!is_scaled()) {
     return Design::Scaling::none;
   }
   return task_.kind == "linear" ? Design::Scaling::exact : Design::Scaling::standard;
@@ -41,7 +40,8 @@ Tensor LinearProblem::gram(const std::optional<Tensor>& basis) const {
   const std::size_t step = l2_ != 0 && task_.kind != "linear" ? design_.rows() / enough + 1 : 1;
   const Tensor total = design_.sum_of_blocks([&](std::size_t first, std::size_t end) {
     const Tensor roots = sqrt(view(design_.shares(), xt::range(first, end, step)));
-    return inference::gram_of(expand_dims(roots, 1) * design_.standardized(first, end, step), basis);
+    return inference::gram_of(expand_dims(roots, 1) * design_.standardized(first, end, step),
+                              basis);
   });
   const Tensor ridge = diag(std::sqrt(l2_ / task_.curvature) * penalty_units_);
   return total * step / design_.rows() + inference::gram_of(ridge, basis);
@@ -75,13 +75,16 @@ Tensor LinearProblem::objective(const Loss& loss, const Params& point,
   return total;
 }
 
-Trained LinearProblem::minimize(const Loss& loss, const Params& start, const FitOptions& options) const {
+Trained LinearProblem::minimize(const Loss& loss, const Params& start,
+                                const FitOptions& options) const {
   const Tensor& weights = start["weights"];
   Params l1;
   if (options_.l1 != 0) {
     l1.add("weights", options_.l1 * along_rows(penalty_units_, weights) + zeros_like(weights));
   }
-  const auto of_rows = [&](const Params& point, const auto& some) { return objective(loss, point, some); };
+  const auto of_rows = [&](const Params& point, const auto& some) {
+    return objective(loss, point, some);
+  };
   return train(of_rows, start, design_.rows(), options, task_.habits, l1);
 }
 
@@ -93,8 +96,10 @@ ModelFit LinearProblem::fit_at(const Trained& run, const Coefficients& found) co
     estimates.add(std::move(name), xt::view(values, j++));
   }
   // NOLINTNEXTLINE(cppcoreguidelines-slicing): the run's point is in other coordinates
-  ModelFit fit = make_fit(inference::begin_inference(run, std::move(estimates), options_.level),
-                          {task_.kind, data_.schema, task_.classes, {{"weights1", weights}, {"biases1", intercept}}}, data_);
+  ModelFit fit = make_fit(
+      inference::begin_inference(run, std::move(estimates), options_.level),
+      {task_.kind, data_.schema, task_.classes, {{"weights1", weights}, {"biases1", intercept}}},
+      data_);
   fit.finished_epochs = run.finished_epochs;
   name_by_classes(fit);
   return fit;

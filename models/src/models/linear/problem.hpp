@@ -36,6 +36,9 @@ class LinearProblem {
   [[nodiscard]] bool chooses_method() const { return !options_.method && !by_epochs(); }
   [[nodiscard]] bool by_epochs() const { return runs_by_epochs(options_, task_.habits); }
 
+  /// Raw features keep their meaning in any coordinates, unless the caller is to see each step.
+  [[nodiscard]] bool is_scaled() const { return options_.standardize || chooses_method(); }
+
   /// Whether the point is in whitened coordinates, where the mean squared score has the Hessian I.
   [[nodiscard]] bool is_whitened() const { return basis_.has_value(); }
   /// Of Z' Z / n, plus the L2 penalty over the task's curvature. Null for too many features.
@@ -48,7 +51,8 @@ class LinearProblem {
   [[nodiscard]] Tensor objective(const Loss& loss, const Params& point,
                                  const std::optional<Tensor>& some = {}) const;
 
-  [[nodiscard]] Trained minimize(const Loss& loss, const Params& start, const FitOptions& options) const;
+  [[nodiscard]] Trained minimize(const Loss& loss, const Params& start,
+                                 const FitOptions& options) const;
 
   /// With no standard errors yet.
   [[nodiscard]] ModelFit fit_at(const Trained& run, const Coefficients& found) const;
