@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <fstream>
 #include <string>
 
+#include "peak_memory.hpp"
 #include "workloads.hpp"
 
 namespace {
@@ -18,15 +18,6 @@ using sb::Scalar;
 
 constexpr int steps = 1'000'000;
 constexpr int stretch = 1000;
-
-double peak_bytes() {
-  std::ifstream status("/proc/self/status");
-  std::string word;
-  while (status >> word && word != "VmHWM:") {}
-  double kibibytes = 0;
-  status >> kibibytes;
-  return 1024 * kibibytes;
-}
 
 /// `warm_up` is a small job of the same kind, which brings in the library's code.
 void report(std::string_view name, auto warm_up, auto job) {

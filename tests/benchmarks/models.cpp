@@ -4,10 +4,10 @@
 //     models logistic|softmax FILE L2 LOSS seconds until the loss is reached, and until the end
 //     models mlp                           test accuracy on Fashion-MNIST, and seconds
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <switchback/switchback.hpp>
 
+#include "peak_memory.hpp"
 #include "timing.hpp"
 
 namespace {
@@ -18,10 +18,8 @@ using benchmarks::seconds_of;
 void time_reading(const std::string& path) {
   std::size_t cells = 0;
   const double seconds = seconds_of([&] { cells = sb::read_table(path).values().size(); });
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   fmt::print("{:.3f}\t{:.2f}\n", seconds,
-             1024.0 * static_cast<double>(usage.ru_maxrss) / (8.0 * static_cast<double>(cells)));
+             benchmarks::peak_bytes() / (8 * static_cast<double>(cells)));
 }
 
 /// The file's last column has the classes.

@@ -130,7 +130,8 @@ Tensor network_scores(const ModelParts& model, const Tensor& X) {
 ModelFit fit(const MLP& kind, const Dataset& data, const FitOptions& options) {
   using namespace models;
   require_valid_penalties(options);
-  const Habits habits{.stochastic = fading_adam, .batch_size = std::clamp(data.rows() / 16, 16UZ, 128UZ),
+  const Habits habits{.stochastic = fading_adam,
+                      .batch_size = std::clamp(data.rows() / 16, 16UZ, 128UZ),
                       .least_steps = 2000};
   // The noise of mini-batches is far above float32's rounding, but a line search is not.
   const DType dtype = runs_by_epochs(options, habits) ? DType::float32 : DType::float64;

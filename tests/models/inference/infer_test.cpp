@@ -48,7 +48,8 @@ BOOST_AUTO_TEST_CASE(the_sandwich_mends_a_wrong_variance) {
   const auto terms = [](const Params& p) { return -normal_lpdf(sample, p["mu"], 1); };
   const Params start{{"mu", 0.0}};
   BOOST_TEST(near(sb::infer(terms, start).covariance[0][0], 1.0 / 8, 1e-9));
-  BOOST_TEST(near(sb::infer(terms, start, {.errors = sb::Errors::sandwich}).covariance[0][0], 4.0 / 8, 1e-9));
+  BOOST_TEST(near(sb::infer(terms, start, {.errors = sb::Errors::sandwich}).covariance[0][0],
+                  4.0 / 8, 1e-9));
   const auto total = [&](const Params& p) { return sum(terms(p)); };
   BOOST_TEST(refuses([&] { return sb::infer(total, start, {.errors = sb::Errors::sandwich}); },
                      {"each observation"}));

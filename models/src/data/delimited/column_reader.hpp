@@ -19,11 +19,11 @@ class ColumnReader {
 
   /// The cell's number, its category's number, or NaN.
   double read(std::string_view cell, std::size_t line) {
-    if (kind_ == Kind::numbers && missing_.empty()) [[likely]] {
-      if (const std::optional<double> number = parse_number(cell, style_)) [[likely]] {
-        ++numbers_;
-        return *number;
-      }
+    double number = 0;
+    if (kind_ == Kind::numbers && missing_.empty() && style_.takes_plain() &&
+        read_plain(cell, number)) [[likely]] {
+      ++numbers_;
+      return number;
     }
     return read_any(cell, line);
   }

@@ -12,18 +12,18 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-/// As C writes it. What is out of range becomes 0 or infinity.
+/// What is out of range becomes 0 or infinity.
 std::optional<double> parse_plain(std::string_view cell) {
   double value = 0;
+  if (read_plain(cell, value)) {
+    return value;
+  }
   const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-  if (end != cell.end() || error == std::errc::invalid_argument || std::isnan(value)) {
+  if (end != cell.end() || error != std::errc::result_out_of_range) {
     return std::nullopt;
   }
-  if (error == std::errc::result_out_of_range) {
-    const bool is_tiny = cell.contains("e-") || cell.contains("E-");
-    return std::copysign(is_tiny ? 0 : HUGE_VAL, cell.starts_with('-') ? -1 : 1);
-  }
-  return value;
+  const bool is_tiny = cell.contains("e-") || cell.contains("E-");
+  return std::copysign(is_tiny ? 0 : HUGE_VAL, cell.starts_with('-') ? -1 : 1);
 }
 
 /// Uses up the first of `spellings` that `cell` starts with.
@@ -68,10 +68,8 @@ std::optional<double> parse_written(std::string_view cell, char decimal) {
 }  // namespace
 
 std::optional<double> parse_number(std::string_view cell, const NumberStyle& style) {
-  if (style.decimal == '.' && !style.doubts_points) [[likely]] {
-    if (const std::optional<double> value = parse_plain(cell)) [[likely]] {
-      return value;
-    }
+  if (double value = 0; style.takes_plain() && read_plain(cell, value)) {
+    return value;
   }
   const bool is_in_doubt =
       (style.doubts_points && cell.contains('.')) || (style.doubts_commas && cell.contains(','));
