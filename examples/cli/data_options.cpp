@@ -34,13 +34,15 @@ void add_data_options(po::options_description_easy_init add) {
   add("no-header", "there is none; the columns are column1, column2, ...");
   add("categorical", list_value("NAMES"), "columns to take for categories, whatever they hold");
   add("missing", list_value("TEXTS"), "more texts that stand for a missing value");
+  add("not-missing", list_value("TEXTS"), "texts such as NA that are categories instead");
 }
 
 switchback::ReadOptions read_data_options(const po::variables_map& given) {
   switchback::ReadOptions options{.separator = read_character(given, "separator"),
                                   .decimal = read_character(given, "decimal"),
                                   .categorical = read_list(given, "categorical"),
-                                  .missing = read_list(given, "missing")};
+                                  .missing = read_list(given, "missing"),
+                                  .not_missing = read_list(given, "not-missing")};
   read_count(given, "header-line", options.header_line);
   if (given.contains("no-header")) {
     if (options.header_line) {

@@ -45,6 +45,9 @@ class LibsvmReader {
   explicit LibsvmReader(const std::string& name) : source_{.name = name, .is_sparse = true} {}
 
   void add(const Record& record) {
+    if (record.is_blank()) {
+      return;
+    }
     bool has_label = false;
     for (const std::string_view word : words_of(record)) {
       if (std::exchange(has_label, true)) {
@@ -130,9 +133,9 @@ bool starts_like_libsvm(std::string_view text) {
   RecordSplitter(spaces).split(
       text.substr(0, InputFile::window_bytes), true, [&](const Record& record) {
         const std::vector<std::string_view> words(std::from_range, words_of(record));
-        if (!words.empty() && !parse_number(words[0], {})) {
+        if (!record.is_blank() && !words.empty() && !parse_number(words[0], {})) {
           verdict = false;
-        } else if (words.size() > 1) {
+        } else if (!record.is_blank() && words.size() > 1) {
           verdict = parse_pair(words[1]).has_value();
         }
         return !verdict;

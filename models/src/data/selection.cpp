@@ -36,18 +36,29 @@ bool is_named_like_an_id(const Table& table, std::size_t position) {
          name.ends_with("_id") || name.ends_with(" id");
 }
 
+bool is_like_a_date(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return c >= '0' && c <= '9'; }) >= 4 &&
+         text.find_first_of("-/.: ") != std::string_view::npos;
+}
+
+/// The more categories there are, the more rows each must have.
+bool has_too_many_values(const Column& column, std::size_t rows) {
+  const std::size_t count = column.categories.size();
+  if (count <= 50) {
+    return count > 5 && 2 * count > rows;
+  }
+  return count > 250 || 10 * count > rows || std::ranges::all_of(column.categories, is_like_a_date);
+}
+
 /// Why a column is no feature unless it is asked for; empty if it is one.
 std::string reason_to_leave_out(const Table& table, std::size_t position) {
-  constexpr std::size_t many = 50;
   const Column& column = table.columns()[position];
-  const std::size_t count = column.categories.size();
-  const bool is_mostly_numbers =
-      2 * static_cast<std::size_t>(std::ranges::count_if(column.categories, is_any_number)) > count;
-  if (!column.fault.empty() && (count == 0 || is_mostly_numbers)) {
+  if (!column.fault.empty()) {
     return "";  // so that its fault is reported
   }
-  if (count > many || (count > 5 && 2 * count > table.rows())) {
-    return fmt::format("text with {} different values, like an id or a date", count);
+  if (has_too_many_values(column, table.rows())) {
+    return fmt::format("text with {} different values, like an id or a date",
+                       column.categories.size());
   }
   if (std::ranges::all_of(cells_of(table, position), [](double x) { return std::isnan(x); })) {
     return "empty";
@@ -181,7 +192,7 @@ std::vector<std::size_t> complete_rows(const Table& table, Positions columns,
     const std::vector<std::string> names(
         std::from_range,
         with_gaps | std::views::transform([&](std::size_t j) { return table.columns()[j].name; }));
-    notes.push_back(fmt::format("Left out: {} with a missing value, in {}.",
+    notes.push_back(fmt::format("Left out: {} with a missing value (empty, NA or the like), in {}.",
                                 text::counted(table.rows() - rows.size(), "row"),
                                 text::quoted_list(names)));
   }

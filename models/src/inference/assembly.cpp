@@ -62,7 +62,7 @@ Tensor trust_of(const Inference& inference) {
 
 }  // namespace
 
-Inference begin_inference(Summary run, Params estimates, double level) {
+Inference begin_inference(const Summary& run, Params estimates, double level) {
   if (!(level > 0 && level < 1)) {  // NOLINT(readability-simplify-boolean-expr): or NaN
     throw Error(
         fmt::format("the intervals' level is {}. Give one between 0 and 1, such as 0.95.", level));
@@ -71,7 +71,7 @@ Inference begin_inference(Summary run, Params estimates, double level) {
   for (Tensor& block : unknown) {
     block = broadcast(Inference::unknown, block.shape());
   }
-  Inference inference{std::move(run)};
+  Inference inference{run};
   inference.standard_errors = estimates.with_values(std::move(unknown));
   inference.lower = inference.upper = inference.p_values = inference.standard_errors;
   inference.names = element_names(estimates);
@@ -128,7 +128,8 @@ void set_from_squares(Inference& inference, const SquaresFit& fit) {
     add_doubt(
         inference, Doubt::Kind::no_spare_rows, std::vector(inference.names.size(), true),
         "the fit goes through every row, which leaves none to measure the noise by. Add rows.");
-    return set_covariance(inference, covariance_of(fit.root, std::nullopt));
+    set_covariance(inference, covariance_of(fit.root, std::nullopt));
+    return;
   }
   const auto rows = static_cast<double>(fit.rows);
   const double degrees = rows - static_cast<double>(rank);

@@ -6,7 +6,7 @@
 namespace switchback::inference {
 
 /// With no errors yet.
-Inference begin_inference(Summary run, Params estimates, double level);
+Inference begin_inference(const Summary& run, Params estimates, double level);
 
 /// Adds a doubt about the elements that are true in `concerned`, if any is. `reason` follows their
 /// names.

@@ -116,8 +116,9 @@ std::vector<bool> Directions::hold_at_bounds(const Tensor& curvatures) {
     const bool is_near =
         line.room <= 1e-6 * std::max(line.room_at_start, 0.0) && line.room < HUGE_VAL;
     // A term like -log(x) curves without bound, and no maximum of the likelihood rests on that.
-    if (is_near &&
-        !(line.room * std::sqrt(std::abs(curvature)) > 1e-3 && std::isfinite(curvature))) {
+    const bool is_clear =
+        std::isfinite(curvature) && line.room * std::sqrt(std::abs(curvature)) > 1e-3;
+    if (is_near && !is_clear) {
       is_held[line.element] = true;
       is_held[line.partner] = is_held[line.partner] || line.partner_share > 0;
     } else {

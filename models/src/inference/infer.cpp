@@ -36,9 +36,10 @@ void add_likelihood_errors(Inference& inference, Neighbourhood& around,
   }
   const std::vector all(inference.names.size(), true);
   if (!switchback::all(isfinite(H))) {
-    return add_doubt(
+    add_doubt(
         inference, Doubt::Kind::not_at_peak, all,
         "the curvature here is not finite, so there are no standard errors. Look for a pole.");
+    return;
   }
   constexpr double rounding = 1e-12;
   Whitening found = whiten_balanced(H, rounding);
@@ -83,9 +84,9 @@ void add_squares_errors(Inference& inference, Neighbourhood& around, Errors erro
   set_from_squares(inference, fit);
 }
 
-Inference begin_from(Result<Params> found, const Params& start, double level) {
+Inference begin_from(const Result<Params>& found, const Params& start, double level) {
   Params estimates = start.with_values(found.x.values());
-  return begin_inference(std::move(static_cast<Summary&>(found)), std::move(estimates), level);
+  return begin_inference(found, std::move(estimates), level);
 }
 
 }  // namespace

@@ -61,7 +61,8 @@ ModelFit fit(const Perceptron& /*kind*/, const Dataset& data, const FitOptions& 
   LinearTask task = margin_task(
       "perceptron", data, [](const Tensor& margin) { return where(margin <= 0, -margin, 0); });
   task.habits = {.stochastic = [](std::size_t /*steps*/) -> Method { return SGD{.step = 1.0}; },
-                 .batch_size = 1};
+                 .batch_size = 1,
+                 .least_steps = 0};
   return fit_by_descent({std::move(task), data, options});
 }
 
@@ -77,8 +78,7 @@ ModelFit fit(const Adaline& /*kind*/, const Dataset& data, const FitOptions& opt
   task.habits = {.stochastic = [=](std::size_t steps) -> Method {
                    return SGD{.step = CosineDecay{first_step, steps}};
                  },
-                 .batch_size = 1,
-                 .least_steps = 10'000};
+                 .batch_size = 1};
   return fit_by_descent({std::move(task), data, options});
 }
 

@@ -66,7 +66,7 @@ std::vector<std::string> encoded_names(const Schema& schema) {
 }
 
 Design::Design(const Dataset& data, Scaling scaling)
-    : X_(encoded(data.schema, data.X)),
+    : features_(encoded(data.schema, data.X)),
       centre_(zeros({width()})),
       centre_left_(centre_),
       inverse_scale_(ones({width()})),
@@ -75,14 +75,15 @@ Design::Design(const Dataset& data, Scaling scaling)
   if (scaling == Scaling::none) {
     return;
   }
-  centre_ = centre_left_ = computed(matmul(shares_, X_) / rows());
+  centre_ = centre_left_ = computed(matmul(shares_, features_) / rows());
   const Tensor deviations =
-      norm(expand_dims(sqrt(shares_), 1) * (X_ - centre_), 0) / std::sqrt(rows());
+      norm(expand_dims(sqrt(shares_), 1) * (features_ - centre_), 0) / std::sqrt(rows());
   constexpr double rounding_of_mean = 1e-13;
   inverse_scale_ = computed(where(deviations > rounding_of_mean * abs(centre_), 1 / deviations, 0));
+  require_moderate("a feature", where(inverse_scale_ == 0, 0, deviations));
   constexpr double harmless_offset = 30;
   if (scaling == Scaling::exact || any(abs(centre_) * inverse_scale_ > harmless_offset)) {
-    X_ = computed(X_ - centre_);
+    features_ = computed(features_ - centre_);
     centre_left_ = zeros({width()});
   }
 }
@@ -98,7 +99,7 @@ Tensor Design::mean_of(const Tensor& terms, const std::optional<Tensor>& some) c
 }
 
 Tensor Design::standardized(std::size_t first, std::size_t end, std::size_t step) const {
-  return (view(X_, xt::range(first, end, step)) - centre_left_) * inverse_scale_;
+  return (view(features_, xt::range(first, end, step)) - centre_left_) * inverse_scale_;
 }
 
 Coefficients Design::shifted(const Coefficients& of_z, const Tensor& centre) const {
@@ -108,11 +109,20 @@ Coefficients Design::shifted(const Coefficients& of_z, const Tensor& centre) con
 
 Tensor Design::scores(const Coefficients& of_z, const std::optional<Tensor>& some) const {
   const auto [weights, intercept] = shifted(of_z, centre_left_);
-  return matmul(some ? X_[*some] : X_, weights) + intercept;
+  return matmul(some ? features_[*some] : features_, weights) + intercept;
 }
 
 Coefficients Design::on_data_scale(const Coefficients& of_z) const {
   return shifted(of_z, centre_);
+}
+
+void require_moderate(std::string_view what, const Tensor& spreads) {
+  constexpr double limit = 1e70;
+  if (const Tensor fits = spreads == 0 || (spreads > 1 / limit && spreads < limit); !all(fits)) {
+    throw Error(
+        fmt::format("{} varies by about {}, but models take 1e-70 to 1e70. Change its units.", what,
+                    flatten(spreads)[argmin(fits)]));
+  }
 }
 
 Tensor along_rows(const Tensor& vector, const Tensor& like) {

@@ -29,8 +29,8 @@ class Design {
 
   Design(const Dataset& data, Scaling scaling);
 
-  [[nodiscard]] std::size_t rows() const { return X_.shape()[0]; }
-  [[nodiscard]] std::size_t width() const { return X_.shape()[1]; }
+  [[nodiscard]] std::size_t rows() const { return features_.shape()[0]; }
+  [[nodiscard]] std::size_t width() const { return features_.shape()[1]; }
   [[nodiscard]] const Tensor& centre() const { return centre_; }
   /// It is 0 for a feature that does not vary.
   [[nodiscard]] const Tensor& inverse_scale() const { return inverse_scale_; }
@@ -51,7 +51,7 @@ class Design {
   [[nodiscard]] Coefficients on_data_scale(const Coefficients& of_z) const;
 
   /// The sum of `part(first, end)` over blocks of rows, each of which is computed before the next.
-  Tensor sum_of_blocks(const auto& part) const {
+  [[nodiscard]] Tensor sum_of_blocks(const auto& part) const {
     const std::size_t block = std::max(4 * width(), 4096UZ);
     Tensor total;
     for (std::size_t first = 0; first < rows(); first += block) {
@@ -64,13 +64,16 @@ class Design {
   static Tensor computed(Tensor tensor);
   [[nodiscard]] Coefficients shifted(const Coefficients& of_z, const Tensor& centre) const;
 
-  Tensor X_;
+  Tensor features_;
   Tensor centre_;
-  Tensor centre_left_;  ///< what X_ has yet to lose
+  Tensor centre_left_;  ///< what features_ has yet to lose
   Tensor inverse_scale_;
   Tensor shares_;
   bool is_weighted_;
 };
+
+/// Throws for a standard deviation so far from 1 that a variance made from it might not fit.
+void require_moderate(std::string_view what, const Tensor& spreads);
 
 /// A vector in the shape that broadcasts along the first axis of `like`.
 Tensor along_rows(const Tensor& vector, const Tensor& like);

@@ -155,7 +155,6 @@ ModelFit fit(const MLP& kind, const Dataset& data, const FitOptions& options) {
                             options.l1 == 0 ? PerElement() : only_weights(start, options.l1));
 
   const Params layers = on_data_scale(run.x, design, targets);
-  // NOLINTNEXTLINE(cppcoreguidelines-slicing): the run's point is in other units
   ModelFit found = make_fit(inference::begin_inference(run, layers, options.level),
                             {"mlp", data.schema, targets.classes, layers, activation}, data);
   found.finished_epochs = run.finished_epochs;

@@ -175,7 +175,6 @@ ModelFit fit(const NaiveBayes& kind, const Dataset& data, const FitOptions& opti
     run.reason =
         run.converged() ? "solved in closed form" : "a feature's variance overflows; scale it down";
   }
-  // NOLINTNEXTLINE(cppcoreguidelines-slicing): the point is passed beside it
   ModelFit found = make_fit(inference::begin_inference(run, run.x, options.level),
                             {"naive-bayes", data.schema, classes.values, run.x}, data);
   name_by_classes(found);

@@ -24,6 +24,7 @@ Tensor poisson_loss(const Tensor& scores, const Tensor& counts) {
 
 ModelFit fit(const Linear& /*kind*/, const Dataset& data, const FitOptions& options) {
   require_numeric_target(data, "linear");
+  require_moderate("the target", norm(data.y - data.y[0]) / std::sqrt(data.rows()));
   const LinearTask task{.kind = "linear",
                         .loss = squared_loss,
                         .targets = data.y,

@@ -153,8 +153,11 @@ Table Model::read_table(const std::filesystem::path& path, ReadOptions options) 
   for (const Column& feature : schema().features) {
     if (feature.is_text()) {
       options.categorical.push_back(feature.name);
+      std::ranges::copy_if(feature.categories, std::back_inserter(options.not_missing),
+                           [](const std::string& category) { return data::is_missing(category); });
     }
   }
+  options.keeps_empty_rows = true;
   return switchback::read_table(path, options);
 }
 

@@ -14,7 +14,7 @@ struct Habits {
   /// It gets the number of steps that the epochs make. If it is empty, L-BFGS runs on all the rows.
   std::function<Method(std::size_t steps)> stochastic{};
   std::size_t batch_size = 32;
-  std::size_t least_steps = 0;  ///< for small data, which 20 epochs do not train
+  std::size_t least_steps = 20'000;  ///< for small data, which 20 epochs do not train
 };
 
 struct Trained : Result<Params> {

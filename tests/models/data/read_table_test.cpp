@@ -63,6 +63,8 @@ BOOST_AUTO_TEST_CASE(with_no_header_the_first_row_is_data) {
   BOOST_TEST(same(table["column3"], Array{2.5, 3.5}));
   BOOST_TEST(table.text(0, table.position_of("2")) == "M");
   BOOST_TEST(read("a,x\nb,y\na,x\n").rows() == 3);
+  BOOST_TEST(read("1990,a\n1991,b\n1992,a\n").rows() == 3);
+  BOOST_TEST(read("a,1\nb,4\nAverage,2.5\n").rows() == 2);
   BOOST_TEST(same(read("NA,1\n2,3\n4,5\n")["2"], Array{1, 3, 5}));
   BOOST_TEST(read("0,1,2\n5,7,9\n", {.header_line = 0}).rows() == 2);
   BOOST_TEST(same(read("0,1,2\n5,7,9\n", {.header_line = 1})["0"], Array{5}));
@@ -105,6 +107,10 @@ BOOST_AUTO_TEST_CASE(what_is_wrong_or_ambiguous_is_pointed_at) {
   BOOST_TEST(is_refused("a,b\n1,caf\xE9\n", {"line 2", "UTF-8"}));
   BOOST_TEST(is_refused(std::string("\xFF\xFEx\0", 4), {"UTF-16"}));
   BOOST_TEST(is_refused("a,b\n", {"no rows"}));
+  BOOST_TEST(is_refused("land,2019,2020\nA,1,2\nB,3,4\n", {"line 1", "header or data"}));
+  BOOST_TEST(is_refused("x\n1,5\n2,5\n", {"decimal mark", "separator"}));
+  BOOST_TEST(same(read("x\n1,5\n2,5\n", {.decimal = ','})["x"], Array{1.5, 2.5}));
+  BOOST_TEST(is_refused("x,y\nabc,1\n1,2\n3,4\n5,6\n", {"line 2, column 'x'"}));
   BOOST_TEST(same(read("a;b\n1,234;1\n", {.decimal = ','})["a"], Array{1.234}));
   BOOST_TEST(refuses([&] { return read("width,b\n1,2\n")["widht"]; }, {"Did you mean 'width'"}));
 }
@@ -128,6 +134,18 @@ BOOST_AUTO_TEST_CASE(ids_and_dates_are_left_out_with_a_note) {
   BOOST_TEST(data.notes.size() == 3);
   BOOST_TEST(refuses([&] { return sb::Dataset(read(text), {"y", Words{"day"}}); },
                      {"'day'", "1200", "limit"}));
+}
+
+BOOST_AUTO_TEST_CASE(many_categories_with_many_rows_each_are_a_feature) {
+  std::string text = "state,share,y\n";
+  for (int i = 0; i < 600; ++i) {
+    text += fmt::format("{},{}%,1\n", i % 51 == 0 ? "NA" : fmt::format("S{}", i % 51), i);
+  }
+  BOOST_TEST(is_refused(text, {"'share'", "'%'"}));
+  const sb::Dataset data(read(text, {.categorical = {"share"}, .not_missing = {"NA"}}),
+                         {.target = "y"});
+  BOOST_TEST(data.X.shape() == (Shape{600, 1}));
+  BOOST_TEST(data.schema.features.at(0).categories.size() == 51);
 }
 
 BOOST_AUTO_TEST_CASE(a_split_is_seeded_and_parts_the_rows) {

@@ -6,7 +6,7 @@ using Words = std::vector<std::string>;
 namespace {
 
 struct Rows {
-  Tensor X = uneven_features(80);
+  Tensor X = uneven_features(80);  // NOLINT(readability-identifier-naming): as in the formulas
   Tensor y = noisy_scores(X);
   Tensor labels = cast<double>(y > 0);
 
@@ -201,10 +201,17 @@ BOOST_AUTO_TEST_CASE(adaline_comes_near_least_squares_by_itself) {
                   fit(sb::Linear{}, {X, 2 * labels - 1}).value, 1e-3));
 }
 
+BOOST_AUTO_TEST_CASE(a_small_table_gets_enough_epochs) {
+  BOOST_TEST(near(fit(sb::Linear{}, {X, y}, {.method = sb::Adam{}}).value,
+                  fit(sb::Linear{}, {X, y}).value, 1e-3));
+}
+
 BOOST_AUTO_TEST_CASE(data_that_does_not_suit_is_refused) {
   BOOST_TEST(
       refuses([&] { return fit(sb::Logistic{}, {X, y}); }, {"80 different numbers", "linear"}));
   BOOST_TEST(refuses([&] { return fit(sb::SVM{}, {X, 0 * y}); }, {"two classes"}));
+  BOOST_TEST(refuses([&] { return fit(sb::Linear{}, {X, 1e-170 * y}); }, {"target", "units"}));
+  BOOST_TEST(refuses([&] { return fit(sb::Linear{}, {1e200 * X, y}); }, {"feature", "units"}));
   BOOST_TEST(refuses([&] { return fit(sb::Poisson{}, {X, y}); }, {"negative"}));
   BOOST_TEST(refuses([&] { return fit(sb::Linear{}, {X, y}, {.l1 = -1}); }, {"l1"}));
   BOOST_TEST(refuses([&] { return sb::Dataset(X, expand_dims(y, 1)); }, {"(80, 1)"}));

@@ -51,6 +51,14 @@ BOOST_AUTO_TEST_CASE(a_version_1_file_opens_and_matches_columns_by_name) {
                      {"no column 'colour'"}));
 }
 
+BOOST_AUTO_TEST_CASE(an_empty_row_keeps_its_place_among_the_predictions) {
+  const sb::Model model =
+      fit(sb::Linear{}, {expand_dims(sb::arange(3.0), 1), Array{0, 2, 4}}).model;
+  for (const char* text : {"x1\n1\n\n3\n\n", "x1\n1\n\"\"\n3\n", "x1,y\n1,\n,\n3,\n,\n"}) {
+    BOOST_TEST(near(model.predict(model.read_table(file(text))).values, Array{2, not_a_number, 6}));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_damaged_or_newer_file_is_refused) {
   const auto is_refused = [&](const std::string& part, const std::string& instead,
                               std::string_view words) {

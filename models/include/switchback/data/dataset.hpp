@@ -12,7 +12,7 @@ inline constexpr std::size_t max_categories = 1000;
 /// Which columns of a table play which part.
 struct Variables {
   std::string target{};
-  /// By default all the others, but for row numbers, ids and text with over 50 values.
+  /// By default all the others, but for row numbers, ids and dates.
   std::optional<std::vector<std::string>> features{};
   std::string weights{};
 };
@@ -41,7 +41,8 @@ struct Dataset {
   [[nodiscard]] Dataset take(const Tensor& indices) const;
 
   Schema schema;
-  Tensor X;  ///< a column for each feature; one of text holds its categories' numbers
+  /// A column for each feature; one of text holds its categories' numbers.
+  Tensor X;  // NOLINT(readability-identifier-naming): as in the formulas
   Tensor y;
   std::optional<Tensor> weights;
   std::size_t rows_left_out = 0;

@@ -16,6 +16,11 @@ struct ReadOptions {
   std::vector<std::string> categorical{};
   /// More texts that stand for a missing value, besides nothing, NA, N/A, NaN, null and ?.
   std::vector<std::string> missing{};
+  /// Texts that are categories in a column of text, although they usually stand for a missing
+  /// value.
+  std::vector<std::string> not_missing{};
+  /// Whether a row of empty cells between others is a row of missing values, or is passed over.
+  bool keeps_empty_rows = false;
 };
 
 /// The table in a CSV, TSV, LIBSVM, .npy or IDX file, gzipped or plain, which it tells apart by

@@ -46,7 +46,8 @@ class Model {
 
   /// It finds the model's columns by their names.
   [[nodiscard]] Predictions predict(const Table& table) const;
-  /// `read_table`, with the model's categorical columns read as text whatever they hold.
+  /// `read_table`, with the model's categorical columns read as text whatever they hold, and with
+  /// empty rows kept.
   [[nodiscard]] Table read_table(const std::filesystem::path& path, ReadOptions options = {}) const;
   /// With a header. Labels stay text in a spreadsheet.
   [[nodiscard]] std::string to_csv(const Predictions& predictions) const;

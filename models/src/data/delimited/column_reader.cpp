@@ -30,7 +30,9 @@ std::optional<std::string> unit_of(std::string_view cell) {
 }  // namespace
 
 double ColumnReader::read_any(std::string_view cell, std::size_t line) {
-  if (is_missing(cell, missing_)) {
+  const bool is_category =
+      kind_ != Kind::numbers && numbers_ == 0 && std::ranges::contains(not_missing_, cell);
+  if (!is_category && is_missing(cell, missing_)) {
     return NAN;
   }
   const std::optional<double> number = parse_number(cell, style_);
@@ -120,6 +122,11 @@ auto ColumnReader::numbers_with_a_unit() const -> std::optional<Sighting> {
 }
 
 auto ColumnReader::differing_case() const -> std::optional<Sighting> {
+  constexpr std::size_t few = 5;
+  const std::size_t count = categories_->sightings.size();
+  if (count > few && 2 * count > words_) {  // these are names, not categories
+    return std::nullopt;
+  }
   std::unordered_map<std::string, const Sighting*> seen;
   for (const Sighting& later : categories_->sightings) {
     std::string key = text::lower_case(later.text);

@@ -14,8 +14,8 @@ class ColumnReader {
  public:
   enum class Kind : std::uint8_t { undecided, numbers, text, declared_text };
 
-  ColumnReader(Kind kind, NumberStyle style, std::span<const std::string> missing)
-      : kind_(kind), style_(style), missing_(missing) {}
+  ColumnReader(Kind kind, NumberStyle style, const ReadOptions& options)
+      : kind_(kind), style_(style), missing_(options.missing), not_missing_(options.not_missing) {}
 
   /// The cell's number, its category's number, or NaN.
   double read(std::string_view cell, std::size_t line) {
@@ -52,6 +52,7 @@ class ColumnReader {
   Kind kind_;
   NumberStyle style_;
   std::span<const std::string> missing_;
+  std::span<const std::string> not_missing_;
   std::size_t numbers_ = 0;
   std::size_t words_ = 0;
   Sighting first_word_;

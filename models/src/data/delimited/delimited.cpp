@@ -37,7 +37,8 @@ bool says_total(std::string_view cell) {
     return false;
   }
   const std::string word = text::lower_case(cell);
-  return word.contains("total") || word.starts_with("sum");
+  return word.contains("total") || word.starts_with("sum") || word.starts_with("average") ||
+         word.starts_with("mean");
 }
 
 class DelimitedReader {
@@ -45,7 +46,8 @@ class DelimitedReader {
   DelimitedReader(const Dialect& dialect, const ReadOptions& options, const std::string& name)
       : layout_(find_layout(dialect, options)),
         store_(dialect.width),
-        source_{name, {}, layout_.notes} {
+        source_{name, {}, layout_.notes},
+        keeps_empty_rows_(options.keeps_empty_rows) {
     const std::vector<Census> census = take_census(dialect, layout_.first_line, options);
     for (std::size_t j = 0; j < dialect.width; ++j) {
       const std::string& heading = layout_.names[j];
@@ -57,7 +59,7 @@ class DelimitedReader {
       readers_.emplace_back(is_named(columns_[j], j, options.categorical)
                                 ? ColumnReader::Kind::declared_text
                                 : kind_of(census[j], dialect.is_sample_whole),
-                            dialect.numbers, options.missing);
+                            dialect.numbers, options);
     }
   }
 
@@ -67,8 +69,15 @@ class DelimitedReader {
     if (record.line < layout_.first_line || is_comment) {
       return;
     }
+    if (record.is_blank()) {
+      note_empty_row(record);
+      return;
+    }
     require_width(record);
     read_held_row();
+    for (const std::size_t line : std::exchange(empty_lines_, {})) {
+      read_row(std::span<const std::string_view>(), line);
+    }
     if (says_total(record.cells[0]) && !source_.lines.empty()) {
       held_ = {{record.cells.begin(), record.cells.end()}, record.line};
     } else {
@@ -79,7 +88,7 @@ class DelimitedReader {
   TableParts finish() && {
     if (held_ && is_total(*held_)) {
       source_.notes.push_back(
-          fmt::format("Line {} was left out, since it totals the others.", held_->line));
+          fmt::format("Line {} was left out, since it sums up the others.", held_->line));
     } else {
       read_held_row();
     }
@@ -99,6 +108,14 @@ class DelimitedReader {
   }
 
  private:
+  void note_empty_row(const Record& record) {
+    if (keeps_empty_rows_ && record.cells.size() == columns_.size() &&
+        std::ranges::all_of(record.cells, &std::string_view::empty)) {
+      require_room({empty_lines_.size() + 1, columns_.size()}, DType::float64);
+      empty_lines_.push_back(record.line);
+    }
+  }
+
   /// A comment fills no row. In a single column, it has a space after its mark.
   [[nodiscard]] bool has_second_cell(const Record& record) const {
     if (columns_.size() == 1) {
@@ -143,12 +160,18 @@ class DelimitedReader {
     }
   }
 
-  /// Whether one of its numbers is the sum of those above it, as far as rounding lets one tell.
+  /// Whether one of its numbers is the sum or the mean of those above it, as far as rounding lets
+  /// one tell.
   [[nodiscard]] bool is_total(const SampleRow& row) const {
     return std::ranges::any_of(
         std::views::iota(0UZ, std::min(row.cells.size(), columns_.size())), [&](std::size_t j) {
           const double number = parse_number(row.cells[j], readers_[j].style()).value_or(0);
-          return number != 0 && std::abs(store_.sum(j) - number) <= 1e-3 * std::abs(number);
+          const auto is_near = [&](double exact) {
+            return std::abs(exact - number) <= 1e-3 * std::abs(number);
+          };
+          const double sum = store_.sum(j);
+          return number != 0 &&
+                 (is_near(sum) || is_near(sum / static_cast<double>(source_.lines.size())));
         });
   }
 
@@ -157,7 +180,9 @@ class DelimitedReader {
   std::vector<ColumnReader> readers_;
   RowStore store_;
   TableSource source_;
-  std::optional<SampleRow> held_;  ///< a row that may be a total, until another follows it
+  bool keeps_empty_rows_;
+  std::vector<std::size_t> empty_lines_;  ///< which count only if another row follows
+  std::optional<SampleRow> held_;         ///< a row that may be a total, until another follows it
 };
 
 }  // namespace

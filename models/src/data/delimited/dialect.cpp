@@ -1,5 +1,7 @@
 #include "data/delimited/dialect.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -41,6 +43,9 @@ Trial try_separator(std::string_view text, bool is_last, Separator separator) {
   std::map<std::size_t, Tally> by_width;
   std::size_t cells = 0;
   const std::size_t used = RecordSplitter(separator).split(text, is_last, [&](const Record& row) {
+    if (row.is_blank()) {
+      return true;
+    }
     trial.dialect.sample.push_back({{row.cells.begin(), row.cells.end()}, row.line});
     const auto numbers = static_cast<double>(std::ranges::count_if(row.cells, is_any_number));
     Tally& tally = by_width[row.cells.size()];
@@ -71,6 +76,18 @@ Trial best_of(std::string_view text, bool is_last, std::initializer_list<Separat
     }
   }
   return best;
+}
+
+/// Whether a lone word stands above rows like 1,5, which could be its column of decimals.
+bool could_be_one_column(const Dialect& dialect) {
+  const auto is_decimal = [](const SampleRow& row) {
+    return row.cells.size() <= 2 &&
+           is_any_number(row.cells[0] + (row.cells.size() == 2 ? "," + row.cells[1] : "")) &&
+           !row.cells[0].contains('.');
+  };
+  return dialect.separator.character == ',' && dialect.width == 2 &&
+         dialect.sample[0].cells.size() == 1 &&
+         std::ranges::all_of(std::span(dialect.sample).subspan(1), is_decimal);
 }
 
 Dialect split_sample(std::string_view text, bool is_last, std::optional<char> given) {
@@ -112,6 +129,15 @@ Dialect find_dialect(InputFile& file, const ReadOptions& options) {
   Dialect dialect = split_sample(text, file.has_ended(), options.separator);
   if (dialect.sample.empty()) {
     throw Error("has no rows. Check that it is the right file.");
+  }
+  if (!options.separator && could_be_one_column(dialect)) {
+    if (!options.decimal) {
+      throw Error(
+          fmt::format("has one name above rows like 1,5, from line {} on. Give the decimal mark if "
+                      "they are one column, or the separator if they are two.",
+                      dialect.sample.at(1).line));
+    }
+    dialect = split_sample(text, file.has_ended(), options.decimal == ',' ? ';' : ',');
   }
   dialect.numbers = options.decimal ? NumberStyle{*options.decimal} : find_number_style(dialect);
   return dialect;

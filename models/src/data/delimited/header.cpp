@@ -7,6 +7,7 @@
 #include <set>
 #include <switchback/error.hpp>
 
+#include "data/delimited/numbered_header.hpp"
 #include "text/words.hpp"
 
 namespace switchback::data {
@@ -32,7 +33,7 @@ class HeaderFinder {
     below_first_ = take_census(dialect, first->line + 1, options);
   }
 
-  Layout run() const {
+  [[nodiscard]] Layout run() const {
     if (options_.header_line) {
       return as_given(*options_.header_line);
     }
@@ -44,7 +45,7 @@ class HeaderFinder {
     if (const std::optional<Layout> layout = with_header(above)) {
       return *layout;
     }
-    refuse_if_numbered(*data);
+    refuse_numbered_header({data, rows_.end()});
     return without_header(above);
   }
 
@@ -68,6 +69,10 @@ class HeaderFinder {
       }
     }
     return balance > 0;
+  }
+
+  [[nodiscard]] static bool has_a_number(const SampleRow& row) {
+    return std::ranges::any_of(row.cells, is_any_number);
   }
 
   /// As R writes them: the first column tells the rows apart, and has no name.
@@ -158,7 +163,7 @@ class HeaderFinder {
     std::vector<const SampleRow*> found;
     for (const SampleRow& row : above) {
       const bool is_second_row = !found.empty() && found.back() + 1 == &row && is_full(row);
-      if (could_be_header(row) && !(is_second_row && holds_units(row))) {
+      if (could_be_header(row) && !(is_second_row && (holds_units(row) || has_a_number(row)))) {
         found.push_back(&row);
       }
     }
@@ -193,24 +198,6 @@ class HeaderFinder {
           width_));
     }
     return layout;
-  }
-
-  /// A header may count the columns, as pandas does, or list years.
-  void refuse_if_numbered(const SampleRow& row) const {
-    std::vector<double> numbers;
-    for (const std::string& cell : row.cells) {
-      if (const std::optional<double> number = parse_number(cell, {})) {
-        numbers.push_back(*number);
-      }
-    }
-    const auto is_gap = [](double a, double b) { return b != a + 1; };
-    if (numbers.size() >= 3 && (numbers[0] == 0 || (numbers[0] >= 1900 && numbers[0] < 2100)) &&
-        std::ranges::adjacent_find(numbers, is_gap) == numbers.end()) {
-      throw Error(fmt::format(
-          "counts up from {} along line {}, which could be the header or data. Give the header's "
-          "line, or say that there is none.",
-          numbers[0], row.line));
-    }
   }
 
   /// With no numbers to go by, a header is a row whose words do not all come again below.

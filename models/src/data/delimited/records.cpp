@@ -27,7 +27,7 @@ std::size_t RecordSplitter::split(std::string_view text, bool is_last,
       break;
     }
     used = std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
-    goes_on = record_.is_blank() || visit(record_);
+    goes_on = visit(record_);
     record_.line += 1 + inner_lines_;
   }
   return used;

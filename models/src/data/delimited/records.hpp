@@ -30,8 +30,8 @@ class RecordSplitter {
  public:
   explicit RecordSplitter(Separator separator) : separator_(separator) {}
 
-  /// Shows each whole record that is not blank to `visit`, until that returns false. Returns how
-  /// many bytes it has used up.
+  /// Shows each whole record to `visit`, until that returns false. Returns how many bytes it has
+  /// used up.
   std::size_t split(std::string_view text, bool is_last,
                     const std::function<bool(const Record&)>& visit);
 

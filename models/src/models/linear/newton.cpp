@@ -113,7 +113,8 @@ Tensor NewtonSolver::scatter(int power) const {
 Tensor NewtonSolver::shortened(Tensor step, double reach) const {
   constexpr double safe_reach = 0.25;
   const double before = value();
-  for (; reach > safe_reach && !(loss_at(point_ + step).item() <= before); reach /= 2) {
+  while (reach > safe_reach && !(loss_at(point_ + step).item() <= before)) {
+    reach /= 2;
     step = step / 2;
   }
   return step;

@@ -95,7 +95,6 @@ ModelFit LinearProblem::fit_at(const Trained& run, const Coefficients& found) co
   for (std::size_t j = 0; std::string& name : encoded_names(data_.schema)) {
     estimates.add(std::move(name), xt::view(values, j++));
   }
-  // NOLINTNEXTLINE(cppcoreguidelines-slicing): the run's point is in other coordinates
   ModelFit fit = make_fit(
       inference::begin_inference(run, std::move(estimates), options_.level),
       {task_.kind, data_.schema, task_.classes, {{"weights1", weights}, {"biases1", intercept}}},
