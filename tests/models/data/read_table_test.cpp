@@ -78,6 +78,12 @@ BOOST_AUTO_TEST_CASE(quotes_hold_separators_line_ends_and_quotes) {
   BOOST_TEST(table.place(1).ends_with("line 4"));
 }
 
+BOOST_AUTO_TEST_CASE(a_postal_code_keeps_its_leading_zero) {
+  const sb::Table table = read("zip,month\n08123,01\n10001,12\n");
+  BOOST_TEST(table.text(0, 0) == "08123");
+  BOOST_TEST(same(table["month"], Array{1, 12}));
+}
+
 BOOST_AUTO_TEST_CASE(rows_that_cross_the_reading_windows_are_whole) {
   std::string text = "n,word\r\n";
   for (int i = 0; i < 200'000; ++i) {

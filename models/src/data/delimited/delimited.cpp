@@ -22,6 +22,25 @@ bool is_named(const Column& column, std::size_t position, std::span<const std::s
   });
 }
 
+/// Whether the column is like postal codes: five digits or more, always as many, and some led by 0.
+bool holds_codes(const Dialect& dialect, std::size_t first_line, std::size_t column) {
+  std::size_t length = 0;
+  bool has_leading_zero = false;
+  for (const auto& [cells, line] : dialect.sample) {
+    if (line < first_line || cells.size() != dialect.width || is_missing(cells[column])) {
+      continue;
+    }
+    const std::string& cell = cells[column];
+    length = length == 0 ? cell.size() : length;
+    if (cell.size() != length || length < 5 ||
+        cell.find_first_not_of("0123456789") != std::string::npos) {
+      return false;
+    }
+    has_leading_zero = has_leading_zero || cell.starts_with('0');
+  }
+  return has_leading_zero;
+}
+
 /// A small file keeps the text of a column that is mixed.
 ColumnReader::Kind kind_of(const Census& census, bool is_sample_whole) {
   if (census.words > (is_sample_whole ? 0 : census.numbers)) {
@@ -56,10 +75,11 @@ class DelimitedReader {
                                 text::quoted(heading)));
       }
       columns_.push_back(heading.empty() ? unnamed_column(j) : Column{heading});
-      readers_.emplace_back(is_named(columns_[j], j, options.categorical)
-                                ? ColumnReader::Kind::declared_text
-                                : kind_of(census[j], dialect.is_sample_whole),
-                            dialect.numbers, options);
+      const bool is_text = is_named(columns_[j], j, options.categorical) ||
+                           holds_codes(dialect, layout_.first_line, j);
+      readers_.emplace_back(
+          is_text ? ColumnReader::Kind::declared_text : kind_of(census[j], dialect.is_sample_whole),
+          dialect.numbers, options);
     }
   }
 
