@@ -49,8 +49,7 @@ ModelFit fit(const SVM& kind, const Dataset& data, const FitOptions& options) {
   const auto hinge = [](const Tensor& margin) { return relu(1 - margin); };
   const auto squared_hinge = [](const Tensor& margin) { return square(relu(1 - margin)); };
   FitOptions with_l2 = options;
-  with_l2.l2 = options.l2.value_or(
-      1 / (data.weights ? sum(*data.weights).item() : static_cast<double>(data.rows())));
+  with_l2.l2 = options.l2.value_or(1 / total_weight(data));
   const LinearProblem problem(margin_task("svm", data, kind.squared ? +squared_hinge : +hinge),
                               data, with_l2);
   return kind.squared || !problem.chooses_method() ? fit_by_descent(problem) : fit_hinge(problem);

@@ -211,7 +211,7 @@ ModelFit fit(const Distribution& kind, const Dataset& data, const FitOptions& op
 
   InferenceOptions settings = inference_options(options, family.name);
   settings.errors = family.errors == Errors::hessian ? settings.errors : family.errors;
-  settings.observations = sum(weights).item();
+  settings.observations = total_weight(data);
   const auto terms = [&](const Params& p) { return -weights * family.log_density(sample.y, p); };
   Inference found = infer(terms, family.start(sample), settings);
   ModelParts parts{"density", std::move(schema), {}, found.estimates, std::string(family.name)};

@@ -94,6 +94,10 @@ InferenceOptions inference_options(const FitOptions& options, std::string_view m
       .run = options.run};
 }
 
+double total_weight(const Dataset& data) {
+  return data.weights ? sum(*data.weights).item() : static_cast<double>(data.rows());
+}
+
 ModelFit make_fit(Inference inference, ModelParts parts, const Dataset& data) {
   return {std::move(inference), Model(std::move(parts)), data.rows(), data.notes};
 }

@@ -34,6 +34,9 @@ void require_no_penalties(const FitOptions& options, std::string_view model);
 /// For a model that `infer` fits. It refuses penalties and epochs.
 InferenceOptions inference_options(const FitOptions& options, std::string_view model);
 
+/// The number of rows, counting each as often as its weight says.
+double total_weight(const Dataset& data);
+
 ModelFit make_fit(Inference inference, ModelParts parts, const Dataset& data);
 
 /// Names the elements of each block after the classes, as in "height[cat]".

@@ -89,7 +89,7 @@ ModelFit checked_for_separation(const LinearProblem& problem, const Trained& run
 void add_likelihood_errors(ModelFit& fit, const LinearProblem& problem,
                            const NewtonSolver& solver) {
   const Dataset& data = problem.data();
-  const double count = data.weights ? sum(*data.weights).item() : static_cast<double>(data.rows());
+  const double count = total_weight(data);
   const Tensor map = solver.to_estimates();
   const Whitening& curvature = solver.curvature();
   if (curvature.flat.size() != 0) {
@@ -166,7 +166,7 @@ ModelFit fit_squares(const LinearProblem& problem) {
   doubt_collinear(fit, problem);
   const Dataset& data = problem.data();
   const NewtonSolver solver(problem, problem.coefficients(run.x));
-  const double total = data.weights ? sum(*data.weights).item() : static_cast<double>(data.rows());
+  const double total = total_weight(data);
   SquaresFit squares{2 * total * run.value, data.rows(), solver.to_estimates() / std::sqrt(total)};
   if (problem.options().errors == Errors::sandwich) {
     squares.scores = solver.scatter(2) * total / data.rows();
